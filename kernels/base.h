@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The little that the device code needs from its surroundings, under the names
+ * that the kernel gives it.
+ */
+#ifndef HETACC_BASE_H
+#define HETACC_BASE_H
+
+#ifdef __KERNEL__
+
+#include <linux/align.h>
+#include <linux/compiler.h>
+#include <linux/errno.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/types.h>
+
+#else
+
+#include <errno.h>
+#include <linux/types.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef __u8 u8;
+typedef __u16 u16;
+typedef __u32 u32;
+typedef __u64 u64;
+typedef __s8 s8;
+typedef __s16 s16;
+typedef __s32 s32;
+typedef __s64 s64;
+
+#undef __always_inline
+#define __always_inline inline __attribute__((__always_inline__))
+#define noinline __attribute__((__noinline__))
+#define __aligned(bytes) __attribute__((__aligned__(bytes)))
+#define fallthrough __attribute__((__fallthrough__))
+#define likely(x) __builtin_expect(!!(x), 1)
+#define unlikely(x) __builtin_expect(!!(x), 0)
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define DIV_ROUND_UP(n, d) (((n) + (d) - 1) / (d))
+#define ALIGN(n, to) (DIV_ROUND_UP(n, to) * (to))
+#define min_t(type, a, b) ((type)(a) < (type)(b) ? (type)(a) : (type)(b))
+#define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
+#define container_of(pointer, type, member) \
+	((type *)((char *)(pointer) - offsetof(type, member)))
+
+#endif /* __KERNEL__ */
+
+#include "../uapi/hetacc_ioctl.h"
+
+/*
+ * Returns @index if it is below @count and 0 if not, with no branch, so that a
+ * CPU that runs ahead of a failing bounds check still stays inside.
+ */
+static __always_inline u64 hetacc_nospec(u64 index, u64 count)
+{
+	u64 hidden = index;
+
+	__asm__("" : "+r"(hidden));
+	return hidden & -(u64)(hidden < count);
+}
+
+#endif /* HETACC_BASE_H */
