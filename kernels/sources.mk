@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The device's objects and their flags, for the module and the library alike.
+# An object whose name ends in a SIMD level is built for that level. The others
+# use no floating point and no vector registers.
+
+hetacc-device := command.o copy.o launch.o program.o sched.o softfloat.o \
+		 space.o verifier.o wave.o
+hetacc-simd-units := engine tensor
+
+hetacc-simd-flags := -ffp-contract=off -fno-math-errno -fno-strict-aliasing
+hetacc-portable-flags := -msse -msse2
+hetacc-avx2-flags := $(hetacc-portable-flags) -msse3 -mssse3 -msse4.1 -msse4.2 \
+		     -mavx -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
+hetacc-avx512-flags := $(hetacc-avx2-flags) -mavx512f -mavx512bw -mavx512dq \
+		       -mavx512vl
