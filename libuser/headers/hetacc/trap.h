@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: MIT */
+/* The codes with which device code traps, for the host to explain. */
+#ifndef HETACC_TRAP_H
+#define HETACC_TRAP_H
+
+/* The detail of these two is what __hetacc_report() returned. */
+#define HETACC_TRAP_ASSERT 0x100
+#define HETACC_TRAP_FAIL 0x101
+
+#endif /* HETACC_TRAP_H */
