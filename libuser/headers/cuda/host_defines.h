@@ -11,8 +11,6 @@
 #define __cudart_builtin__
 #define __grid_constant__
 #define __maxnreg__(registers)
-#define CUDARTAPI
-#define CUDART_CB
 
 #ifdef __CUDA__
 
@@ -23,17 +21,8 @@
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-/*
- * The library knows a managed variable by its tag, and makes the pages of the
- * host's copy visible to the device. Nothing else may live in those pages.
- */
-#ifdef __CUDA_ARCH__
+/* The library knows one by its tag, and maps the host's copy into devices. */
 #define __managed__ __attribute__((device, abi_tag("hetacc_managed")))
-#else
-#define __managed__                                                     \
-	__attribute__((device, abi_tag("hetacc_managed"), aligned(4096), \
-		       section(".bss.hetacc_managed")))
-#endif
 
 /* Without debug information, a fault in a wrapper shows its caller's line. */
 #define HETACC_INLINE __inline__ __attribute__((always_inline, nodebug))

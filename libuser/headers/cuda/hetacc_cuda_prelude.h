@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* What a CUDA file may use without including anything. hetcc includes it. */
+#ifndef HETACC_CUDA_PRELUDE_H
+#define HETACC_CUDA_PRELUDE_H
+
+#include <hetacc/device_math.h>
+
+#include "device_launch_parameters.h"
+#include "device_functions.h"
+#include "vector_functions.h"
+
+#if __has_include("cuda_runtime.h")
+#include "cuda_runtime.h"
+#endif
+
+#endif /* HETACC_CUDA_PRELUDE_H */

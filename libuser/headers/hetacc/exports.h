@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * hetcc includes this in a host pass. It names a file of symbol directives that
+ * hetcc fills in from the PTX, before the host pass gets to assembling.
+ */
+__asm__(".include \"" HETACC_EXPORTS "\"");

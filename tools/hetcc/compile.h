@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The steps from source files to a program. A step that fails ends hetcc. */
+#ifndef HETCC_COMPILE_H
+#define HETCC_COMPILE_H
+
+#include "tools/hetcc/language.h"
+
+/* The first line of PTX that may use, and be used by, other files' PTX. */
+#define RELOCATABLE_MARK "// hetacc: relocatable\n"
+
+/*
+ * Takes one source as far as the goal, or to an object. @output may be "-".
+ * @target is what the user asked for, after which dependencies are named.
+ */
+void compile(const struct request *request, const struct input *input,
+	     const char *output, const char *target);
+
+/* Assembly that gives the host's stubs and variables their outside names. */
+char *exports_assembly(const struct request *request,
+		       const struct language *language, const char *ptx);
+
+/* Refuses device code that the device could not load. */
+void check_device_code(const char *name, const struct list *texts);
+
+/* Combines the inputs, which are all compiled by now. */
+void link_inputs(const struct request *request, const char *output);
+
+#endif /* HETCC_COMPILE_H */

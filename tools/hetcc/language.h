@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* What hetcc knows of each language that has device code. */
+#ifndef HETCC_LANGUAGE_H
+#define HETCC_LANGUAGE_H
+
+#include "tools/hetcc/options.h"
+#include "tools/hetcc/tokens.h"
+
+#define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+struct language {
+	const char *const *names; /* for -x */
+	const char *const *extensions;
+	const char *const *programs; /* the vendor's names for its compiler */
+	const char *version; /* what they add to --version */
+	const struct option_row *options;
+	const char *prelude; /* under include/ */
+	const char *const *macros; /* -D options for both passes */
+	const char *const *device_macros;
+	/* Says in clang's CUDA what macros cannot; may be NULL. */
+	void (*rewrite)(struct tokens *source);
+	/* Whether plain C and C++ may refer to a kernel as a function. */
+	bool exports_kernels;
+};
+
+extern const struct language cuda_language, bang_language, ascend_language;
+extern const struct language *const languages[]; /* ends in NULL */
+
+/* The language whose vendor has a compiler called @program, or NULL. */
+const struct language *language_of_program(const char *program);
+/* Finds a file's language from @forced, a value of -x, else from its name. */
+void language_classify(struct input *input, const char *forced);
+
+#endif /* HETCC_LANGUAGE_H */
