@@ -1,8 +1,23 @@
 # SPDX-License-Identifier: MIT
 # Builds everything into $(B), which has the layout of an installed tree.
+#
+#   make           the library, hetcc and hetacc
+#   make demo      one program in each language; installs what it needs
+#   make test      the tests, or those matching T=; installs what it needs
+#   make module    $(B)/hetacc.ko, for this machine, KDIR= or a guest's KERNEL=
+#   make lint      the style and static checks
+#   make fuzz      each fuzzer, for FUZZ_SECONDS=
+#   make coverage  the lines of kernels/ that the tests and fuzzers reach
+#   make deps      installs all that the above need
+#
+# V=1 shows the commands. Settings may also be kept in config.mk. Paths are
+# relative throughout, because make cannot cope with a space in one.
 
 -include config.mk
 include kernels/sources.mk
+
+VERSION := 0.1.0
+SONAME := libhetacc.so.0
 
 B := build
 CLANG ?= clang-19
@@ -11,16 +26,28 @@ WARNINGS := -Wall -Wextra -Werror -Wmissing-prototypes -Wstrict-prototypes
 ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -fPIC -pthread -I. $(WARNINGS) $(CFLAGS)
 LIBS := -pthread -ldrm -lstdc++ -lm
 
+# These fill the cache, so use them in recipes only.
+KERNEL_SOURCE = $(shell tools/vm/kernel source)
+KDIR ?= $(if $(KERNEL),$(shell tools/vm/kernel $(KERNEL)),/lib/modules/$(shell uname -r))/build
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 all:
 
 objects = $(patsubst %.c,$(B)/obj/%.o,$(wildcard $(1)))
+
+# Starts a recipe's line: makes the target's folder, and prints $(1) and $(2).
+step = $(if $(V),,@printf '  %-8s%s\n' $(1) $(2) &&) mkdir -p $(@D) &&
 
 LIB_OBJS := $(call objects,kernels/*.c libuser/*/*.c)
 HEADERS := $(patsubst libuser/headers/%,$(B)/include/%, \
 	     $(shell find libuser/headers -type f 2>/dev/null)) \
 	   $(patsubst uapi/%,$(B)/include/hetacc/%,$(wildcard uapi/*.h))
+UNIT_TESTS := $(patsubst %.c,$(B)/%,$(wildcard tests/unit/*.c))
 
-include $(wildcard libuser/*/build.mk tools/*/build.mk tests/*/build.mk)
+include $(wildcard libuser/*/build.mk tools/*/build.mk tests/*/build.mk \
+		   examples/*/build.mk)
 
 all: $(B)/lib/libhetacc.so $(HEADERS)
 
@@ -30,19 +57,23 @@ $(B)/obj/%_avx2.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-avx2-flags)
 $(B)/obj/%_avx512.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-avx512-flags)
 
 $(B)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	@echo "  CC      $<"
-	@$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	$(call step,CC,$<) $(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
 $(B)/lib/libhetacc.a: $(LIB_OBJS)
-	@mkdir -p $(@D)
-	@echo "  AR      $@"
-	@rm -f $@ && $(AR) rcs $@ $^
+	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
-$(B)/lib/libhetacc.so: $(LIB_OBJS)
-	@mkdir -p $(@D)
-	@echo "  LD      $@"
-	@$(CC) -shared $(LDFLAGS) $^ -o $@ $(LIBS)
+# The library's own functions share the prefix of those in hetacc.h.
+$(B)/obj/hetacc.map: libuser/hetacc.map libuser/headers/hetacc.h
+	$(call step,GEN,$@) grep -oP '\bhetacc_\w+(?=\()' $(word 2,$^) | sort -u | \
+		sed 's/.*/\t&;/' | sed '/global:/r /dev/stdin' $< >$@
+
+$(B)/lib/$(SONAME): $(LIB_OBJS) $(B)/obj/hetacc.map
+	$(call step,LD,$@) $(CC) -shared $(LDFLAGS) $(LIB_OBJS) -o $@ $(LIBS) \
+		-Wl,-soname,$(SONAME),--version-script=$(B)/obj/hetacc.map \
+		-Wl,-Bsymbolic-functions
+
+$(B)/lib/libhetacc.so: $(B)/lib/$(SONAME)
+	@ln -sf $(SONAME) $@
 
 $(B)/include/hetacc/%.h: uapi/%.h
 	@install -D -m 644 $< $@
@@ -50,9 +81,37 @@ $(B)/include/hetacc/%.h: uapi/%.h
 $(B)/include/%: libuser/headers/%
 	@install -D -m 644 $< $@
 
+$(UNIT_TESTS): $(B)/%: $(B)/obj/%.o $(B)/lib/libhetacc.a
+	$(call step,LD,$@) $(CC) $(LDFLAGS) $^ -o $@ $(LIBS)
+
+test-programs: all $(UNIT_TESTS) $(KSELFTESTS)
+
+module:
+	@module=$$(tools/vm/module '$(KDIR)') && \
+		install -D -m 644 "$$module" $(B)/hetacc.ko
+	@echo "  MODULE  $(B)/hetacc.ko"
+
+deps:
+	@tools/deps build test lint fuzz
+
+demo:
+	@tools/deps build
+	@$(MAKE) $(PARALLEL) all
+	@examples/demo $(B)
+
+test:
+	@tools/deps build test
+	@$(MAKE) $(PARALLEL) test-programs
+	@B=$(B) tests/run $(T)
+
+lint:
+	@tools/deps build lint
+	@tools/lint
+
 clean:
 	rm -rf $(B)
 
 -include $(shell find $(B)/obj -name '*.d' 2>/dev/null)
 
-.PHONY: all clean
+.DELETE_ON_ERROR:
+.PHONY: all clean demo deps lint module test test-programs

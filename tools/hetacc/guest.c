@@ -1,0 +1,330 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The host's side of a guest: starts it, relays the standard streams, and
+ * judges the kernel by its console.
+ *
+ * The console carries lines "hetacc-vm: ..." from tools/vm/boot and init: first
+ * "booting with MODULE", then "loading", then "done" or what went wrong.
+ */
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <regex.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "command.h"
+#include "guest.h"
+#include "tools/vm/channel.h"
+
+#define MARK "hetacc-vm: "
+#define BOOTING "booting with "
+#define WARNINGS                                                        \
+	"WARNING:|BUG:|BUG at|BUG [^ ]+ \\(|Oops:|UBSAN:|Kernel panic|" \
+	"INFO: (task|rcu|trying)|cut here"
+#define SET_UP_SECONDS 300 /* to boot, and again to unload */
+#define LOG_BYTES 65536
+
+enum {
+	WATCH_CONSOLE,
+	WATCH_CHANNEL,
+	WATCH_STDIN,
+	WATCH_COUNT
+};
+
+struct guest {
+	const struct guest_config *config;
+	struct pollfd watch[WATCH_COUNT];
+	int status; /* the command's, or -1 */
+	bool booted, ready, warned, done;
+	char *failure;
+
+	regex_t warnings;
+	char line[1024];
+	size_t line_bytes;
+	/* The latest messages; after a warning, the first that fit. */
+	char log[LOG_BYTES];
+	size_t log_bytes;
+};
+
+static volatile sig_atomic_t guest_pid, caught;
+
+/* Without SA_RESTART, this also ends whichever call the relay is blocked in. */
+static void on_signal(int number)
+{
+	if (!caught)
+		caught = number;
+	if (guest_pid)
+		kill(-guest_pid, SIGTERM);
+}
+
+static void catch_signals(void)
+{
+	static const int numbers[] = { SIGHUP, SIGINT, SIGTERM, SIGALRM };
+	const struct sigaction action = { .sa_handler = on_signal };
+
+	for (size_t i = 0; i < sizeof(numbers) / sizeof(*numbers); i++)
+		if (signal(numbers[i], SIG_IGN) != SIG_IGN)
+			sigaction(numbers[i], &action, NULL);
+	signal(SIGPIPE, SIG_IGN);
+}
+
+static void guest_start(struct guest *guest)
+{
+	int channel[2], console[2];
+	pid_t pid;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, channel) || pipe(console))
+		err(EXIT_GUEST_FAILED, "cannot make a pipe");
+	pid = fork();
+	if (pid < 0)
+		err(EXIT_GUEST_FAILED, "fork");
+	/* In a group of its own, all that it has started can be stopped. */
+	setpgid(pid, 0);
+	if (!pid) {
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+		dup2(console[1], STDOUT_FILENO);
+		dup2(channel[1], 3);
+		closefrom(4);
+		execv(guest->config->boot[0], guest->config->boot);
+		err(EXIT_GUEST_FAILED, "%s", guest->config->boot[0]);
+	}
+	guest_pid = pid;
+	close(channel[1]);
+	close(console[1]);
+	guest->watch[WATCH_CONSOLE] = (struct pollfd){ console[0], POLLIN, 0 };
+	guest->watch[WATCH_CHANNEL] = (struct pollfd){ channel[0], POLLIN, 0 };
+	guest->watch[WATCH_STDIN] = (struct pollfd){ -1, POLLIN, 0 };
+}
+
+static void guest_stop(void)
+{
+	pid_t pid = guest_pid;
+
+	/* A script gets to remove its files; a hung guest does not linger. */
+	kill(-pid, SIGTERM);
+	alarm(5);
+	waitid(P_PID, pid, &(siginfo_t){ 0 }, WEXITED | WNOWAIT);
+	alarm(0);
+	kill(-pid, SIGKILL);
+	guest_pid = 0;
+	waitpid(pid, NULL, 0);
+}
+
+static void log_line(struct guest *guest, const char *line)
+{
+	if (!guest->warned && guest->ready &&
+	    !regexec(&guest->warnings, line, 0, NULL, 0)) {
+		guest->warned = true;
+		guest->log_bytes = 0;
+	}
+	if (guest->log_bytes + strlen(line) + 2 > LOG_BYTES) {
+		if (guest->warned)
+			return;
+		guest->log_bytes = 0;
+	}
+	guest->log_bytes +=
+		sprintf(guest->log + guest->log_bytes, "%s\n", line);
+}
+
+static void console_line(struct guest *guest, const char *line)
+{
+	const char *mark = strstr(line, MARK);
+
+	if (guest->config->verbose)
+		fprintf(stderr, "%s\n", line);
+	if (!mark) {
+		log_line(guest, line);
+		return;
+	}
+	mark += strlen(MARK);
+	if (!strncmp(mark, BOOTING, strlen(BOOTING))) {
+		setenv("HETACC_MODULE", mark + strlen(BOOTING), 1);
+		guest->booted = true;
+		alarm(SET_UP_SECONDS);
+	} else if (!strcmp(mark, "loading")) {
+		/* What the kernel says of the emulated machine is no fault. */
+		guest->ready = true;
+		guest->log_bytes = 0;
+	} else if (!strcmp(mark, "done")) {
+		guest->done = true;
+	} else if (!guest->failure) {
+		guest->failure = format_string("%s", mark);
+	}
+}
+
+static bool read_console(struct guest *guest)
+{
+	char data[4096];
+	ssize_t bytes =
+		read(guest->watch[WATCH_CONSOLE].fd, data, sizeof(data));
+
+	for (ssize_t i = 0; i < bytes; i++) {
+		if (data[i] == '\n') {
+			guest->line[guest->line_bytes] = '\0';
+			guest->line_bytes = 0;
+			console_line(guest, guest->line);
+		} else if (data[i] != '\r' &&
+			   guest->line_bytes < sizeof(guest->line) - 1) {
+			guest->line[guest->line_bytes++] = data[i];
+		}
+	}
+	return bytes > 0;
+}
+
+static bool send_job(struct guest *guest, struct frame *frame)
+{
+	int channel = guest->watch[WATCH_CHANNEL].fd;
+	char *folder = getcwd(NULL, 0), *words;
+	size_t bytes;
+	FILE *job = open_memstream(&words, &bytes);
+	bool sent = true;
+
+	if (!folder || !job)
+		err(EXIT_GUEST_FAILED, "cannot describe the command");
+	fprintf(job, "%s%c", folder, '\0');
+	for (char **word = environ; *word; word++)
+		if (**word)
+			fprintf(job, "%s%c", *word, '\0');
+	fputc('\0', job);
+	for (char *const *word = guest->config->command; *word; word++)
+		fprintf(job, "%s%c", *word, '\0');
+	fclose(job);
+
+	for (size_t at = 0; sent && at < bytes; at += FRAME_MAX_BYTES) {
+		size_t part = MIN(bytes - at, FRAME_MAX_BYTES);
+
+		memcpy(frame->data, words + at, part);
+		sent = frame_send(channel, frame, FRAME_JOB, part);
+	}
+	free(words);
+	free(folder);
+	frame->data[0] = (char)isatty(STDOUT_FILENO);
+	alarm(guest->config->seconds);
+	return sent && frame_send(channel, frame, FRAME_START, 1);
+}
+
+static bool read_channel(struct guest *guest)
+{
+	struct frame frame;
+
+	if (!frame_receive(guest->watch[WATCH_CHANNEL].fd, &frame))
+		return false;
+	switch (frame.type) {
+	case FRAME_READY:
+		return send_job(guest, &frame);
+	case FRAME_STDOUT:
+	case FRAME_STDERR:
+		if (write_all((int)frame.type, frame.data, frame.bytes) ||
+		    caught)
+			return true;
+		if (errno == EPIPE)
+			caught = SIGPIPE;
+		else
+			guest->failure =
+				format_string("cannot write the output: %m");
+		return true;
+	case FRAME_MORE:
+		guest->watch[WATCH_STDIN].fd = STDIN_FILENO;
+		return true;
+	case FRAME_EXIT:
+		guest->status = (unsigned char)frame.data[0];
+		guest->watch[WATCH_STDIN].fd = -1;
+		alarm(SET_UP_SECONDS);
+		return true;
+	default:
+		guest->failure = format_string("the guest sent nonsense");
+		return false;
+	}
+}
+
+static void read_stdin(struct guest *guest)
+{
+	struct frame frame;
+	ssize_t bytes = read(STDIN_FILENO, frame.data, sizeof(frame.data));
+
+	frame_send(guest->watch[WATCH_CHANNEL].fd, &frame, FRAME_STDIN,
+		   MAX(bytes, 0));
+	guest->watch[WATCH_STDIN].fd = -1;
+}
+
+static void guest_relay(struct guest *guest)
+{
+	struct pollfd *watch = guest->watch;
+
+	while (!caught && !guest->failure &&
+	       !(guest->done && guest->status >= 0)) {
+		if (poll(watch, WATCH_COUNT, -1) < 0)
+			continue;
+		/* The console goes first: it says why a channel has closed. */
+		if (watch[WATCH_CONSOLE].revents) {
+			if (!read_console(guest))
+				return;
+		} else if (watch[WATCH_STDIN].revents) {
+			read_stdin(guest);
+		} else if (!read_channel(guest)) {
+			watch[WATCH_CHANNEL].fd = -1;
+		}
+	}
+}
+
+static int guest_judge(const struct guest *guest, int number)
+{
+	if (guest->done && guest->status >= 0 && !guest->warned &&
+	    !guest->failure)
+		return guest->status;
+	if (!guest->config->verbose)
+		fwrite(guest->log, 1, guest->log_bytes, stderr);
+	if (number == SIGALRM) {
+		if (!guest->ready)
+			warnx("the guest did not boot in %d s", SET_UP_SECONDS);
+		else if (guest->status >= 0)
+			warnx("rmmod did not finish in %d s", SET_UP_SECONDS);
+		else
+			warnx("the command did not finish in %lu s; see --timeout",
+			      guest->config->seconds);
+		return EXIT_TIMED_OUT;
+	}
+	if (guest->failure)
+		warnx("%s", guest->failure);
+	else if (guest->warned)
+		warnx("the kernel reported a problem");
+	else
+		warnx(guest->booted ? "the guest stopped early" :
+				      "cannot prepare the guest");
+	return EXIT_GUEST_FAILED;
+}
+
+int guest_run(const struct guest_config *config)
+{
+	struct guest guest = { .config = config, .status = -1 };
+	int number, status;
+
+	/* A closed standard stream must not come back as the channel. */
+	for (int fd = 0; fd < 3; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+	regcomp(&guest.warnings, WARNINGS, REG_EXTENDED | REG_NOSUB);
+	guest_start(&guest);
+	catch_signals();
+	guest_relay(&guest);
+	number = caught;
+	guest_stop();
+
+	if (number && number != SIGALRM) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
+	status = guest_judge(&guest, number);
+	regfree(&guest.warnings);
+	free(guest.failure);
+	return status;
+}
