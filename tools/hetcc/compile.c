@@ -168,7 +168,7 @@ static void add_source(const struct pass *pass, struct list *command)
 		list_add(command, "-Wno-parentheses-equality",
 			 "-Wno-unused-value", "-Wno-self-assign",
 			 "-Wno-constant-logical-operand",
-			 "-Wno-tautological-compare", "-x", "cuda-cpp-output",
+			 "-Wno-tautological-compare", "-undef", "-x", "cuda",
 			 pass->rewritten);
 	else
 		add_original_source(pass, command);
