@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Every type of the runtime API, and none of its functions. */
+#ifndef __BUILTIN_TYPES_H__
+#define __BUILTIN_TYPES_H__
+
+#include "driver_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
+#include "vector_types.h"
+
+#endif
