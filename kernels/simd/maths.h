@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Elementary functions of a vector. Each reduces its argument to a small range
+ * and sums a Taylor series there, from exactly rounded steps only, so every SIMD
+ * level gives the same bits. The error bounds are in the opcode table.
+ */
+#ifndef HETACC_SIMD_MATHS_H
+#define HETACC_SIMD_MATHS_H
+
+#include "vec.h"
+
+#define LN2 0.6931471805599453
+#define LOG2E 1.4426950408889634
+#define PI_2 1.5707963267948966
+
+/* A constant as the sum of two floats. */
+#define HEAD(x) ((float)(x))
+#define TAIL(x) ((float)((x) - (double)(float)(x)))
+
+/* Added to a small float, this leaves the nearest integer in the low bits. */
+#define ROUNDER 0x1.8p23f
+
+#define vf(x) vsplat(vf32, (float)(x))
+
+/* c[0] + c[1] x + c[2] x^2 + ... */
+#define vseries(x, c) vhorner(x, c, ARRAY_SIZE(c))
+
+static __always_inline vf32 vhorner(vf32 x, const float *c, int terms)
+{
+	vf32 sum = vf(c[terms - 1]);
+
+#pragma GCC unroll 8
+	for (int i = terms - 2; i >= 0; i--)
+		sum = vfma(sum, x, vf(c[i]));
+	return sum;
+}
+
+/* A NaN stays one. */
+static __always_inline vf32 vclamp(vf32 x, float low, float high)
+{
+	x = vselect(x < low, vf(low), x);
+	return vselect(x > high, vf(high), x);
+}
+
+/* e^r * 2^n, where |r| <= ln(2) / 2 and @rounded is n + ROUNDER. */
+static __always_inline vf32 vexp_reduced(vf32 r, vf32 rounded)
+{
+	static const float series[] = { 1,	   1,	       1.f / 2,
+					1.f / 6,   1.f / 24,   1.f / 120,
+					1.f / 720, 1.f / 5040 };
+	vu32 n = (vu32)rounded - (vu32)vf(ROUNDER);
+	vu32 half = (vu32)((vs32)n >> 1);
+
+	/* Two steps reach both the subnormals and infinity. */
+	return vseries(r, series) * (vf32)((half + 127) << 23) *
+	       (vf32)((n - half + 127) << 23);
+}
+
+static __always_inline vf32 vexp(vf32 x)
+{
+	vf32 rounded, n;
+
+	x = vclamp(x, -105, 89);
+	rounded = vfma(x, vf(LOG2E), vf(ROUNDER));
+	n = rounded - ROUNDER;
+	x = vfma(n, vf(-HEAD(LN2)), x);
+	return vexp_reduced(vfma(n, vf(-TAIL(LN2)), x), rounded);
+}
+
+static __always_inline vf32 vexp2(vf32 x)
+{
+	vf32 rounded;
+
+	x = vclamp(x, -152, 129);
+	rounded = x + ROUNDER;
+	return vexp_reduced((x - (rounded - ROUNDER)) * HEAD(LN2), rounded);
+}
+
+/* ln(x) is exponent * ln(2) + head + tail. */
+struct vlog_parts {
+	vf32 exponent, head, tail;
+};
+
+/*
+ * With x = 2^exponent * (1 + f) and s = f / (2 + f), ln(1 + f) is 2 atanh(s),
+ * which is f - f^2/2 + s * (f^2/2 + 2/3 s^2 + 2/5 s^4 + ...).
+ */
+static __always_inline struct vlog_parts vlog_split(vf32 x)
+{
+	static const float series[] = { 2.f / 3, 2.f / 5, 2.f / 7, 2.f / 9 };
+	const vu32 root_half = (vu32)vf(0.70710678);
+	vs32 tiny = x < 0x1p-126f;
+	vu32 bits = (vu32)vselect(tiny, x * 0x1p24f, x) - root_half;
+	vf32 f = (vf32)((bits & 0x7fffff) + root_half) - 1;
+	vf32 s = f / (2 + f), s2 = s * s, half = f * -0.5f;
+	vf32 head = vfma(half, f, f);
+	vf32 rest = vfma(s2, vseries(s2, series), -half * f);
+
+	return (struct vlog_parts){
+		.exponent = vconvert(((vs32)bits >> 23) - (tiny & 24), vf32),
+		.head = head,
+		.tail = vfma(s, rest, vfma(half, f, f - head)),
+	};
+}
+
+static __always_inline vf32 vlog_edges(vf32 x, vf32 result)
+{
+	result = vselect(x < F32_INFINITY, result, x);
+	result = vselect(x == 0, vf(-F32_INFINITY), result);
+	return vselect(x < 0, vf(__builtin_nanf("")), result);
+}
+
+/* big + small + tail, where |big| >= |small| unless big is 0. */
+static __always_inline vf32 vsum_carefully(vf32 big, vf32 small, vf32 tail)
+{
+	vf32 sum = big + small;
+
+	return sum + (((big - sum) + small) + tail);
+}
+
+static __always_inline vf32 vlog(vf32 x)
+{
+	/* Short enough for its product with any exponent to be exact. */
+	const float ln2_head = 0x1.62e4p-1f;
+	struct vlog_parts p = vlog_split(x);
+	vf32 tail = vfma(p.exponent, vf(LN2 - ln2_head), p.tail);
+
+	return vlog_edges(x,
+			  vsum_carefully(p.exponent * ln2_head, p.head, tail));
+}
+
+static __always_inline vf32 vlog2(vf32 x)
+{
+	struct vlog_parts p = vlog_split(x);
+	vf32 head = p.head * HEAD(LOG2E);
+	vf32 tail = vfma(p.head, vf(HEAD(LOG2E)), -head);
+
+	tail = vfma(p.head, vf(TAIL(LOG2E)), tail);
+	tail = vfma(p.tail, vf(HEAD(LOG2E)), tail);
+	return vlog_edges(x, vsum_carefully(p.exponent, head, tail));
+}
+
+static __always_inline vf32 vrsqrt(vf32 x)
+{
+	return 1 / vsqrt(x);
+}
+
+/* sin(x + @quarters * pi/2) */
+static __always_inline vf32 vsin_turned(vf32 x, u32 quarters)
+{
+	static const float sine[] = { -1.f / 6, 1.f / 120, -1.f / 5040,
+				      1.f / 362880 };
+	static const float cosine[] = { 1,	    -1.f / 2,	 1.f / 24,
+					-1.f / 720, 1.f / 40320, -1.f / 3628800 };
+	vf32 size = vabs(x);
+	vf32 rounded = vfma(size, vf(1 / PI_2), vf(ROUNDER));
+	vf32 n = rounded - ROUNDER, r, r2, y;
+	vu32 turns = (vu32)rounded;
+	u32 large = vbits((size >= 65536) & (size < F32_INFINITY));
+
+	r = vfma(n, vf(-HEAD(PI_2)), size);
+	r = vfma(n, vf(-TAIL(PI_2)), r);
+	r = vfma(n, vf(0x1.ee59dap-50), r); /* what those two overshoot by */
+	for (; unlikely(large); large &= large - 1) {
+		int i = __builtin_ctz(large);
+		u64 angle = hetacc_soft_turns(((vu32)size)[i]);
+
+		turns[i] = (angle + (1ull << 61)) >> 62;
+		r[i] = (float)((double)(s64)(angle << 2) * (PI_2 * 0x1p-64));
+	}
+	turns += quarters;
+	r2 = r * r;
+	y = vselect((turns & 1) == 0, vfma(r * r2, vseries(r2, sine), r),
+		    vseries(r2, cosine));
+	y = (vf32)((vu32)y ^ (turns << 30 & F32_SIGN));
+	return quarters ? y : (vf32)((vu32)y ^ ((vu32)x & F32_SIGN));
+}
+
+static __always_inline vf32 vsin(vf32 x)
+{
+	return vsin_turned(x, 0);
+}
+
+static __always_inline vf32 vcos(vf32 x)
+{
+	return vsin_turned(x, 1);
+}
+
+/*
+ * vround(x, round) and vround_64() give a whole number, for any &enum
+ * hetacc_round. Floats from @whole up have no fraction, so adding it rounds.
+ */
+#define DEFINE_VROUND(name, vf, vu, sign_bit, whole)                         \
+	static __always_inline vf name(vf x, enum hetacc_round round)        \
+	{                                                                    \
+		const vu one = (vu)vsplat(vf, 1);                            \
+		vu sign = (vu)x & (sign_bit), up;                            \
+		vf size = (vf)((vu)x ^ sign);                                \
+		vf even = vselect(size < (whole), size + (whole) - (whole),  \
+				  size);                                     \
+		vf below = even - (vf)((vu)(even > size) & one);             \
+		vf rest = size - below;                                      \
+									     \
+		switch (round) {                                             \
+		case HETACC_ROUND_EVEN:                                      \
+			return (vf)((vu)even | sign);                        \
+		case HETACC_ROUND_ZERO:                                      \
+			return (vf)((vu)below | sign);                       \
+		case HETACC_ROUND_DOWN:                                      \
+			up = (vu)((rest > 0) & (x < 0));                     \
+			break;                                               \
+		case HETACC_ROUND_UP:                                        \
+			up = (vu)((rest > 0) & (x > 0));                     \
+			break;                                               \
+		case HETACC_ROUND_NEAREST_AWAY:                              \
+			up = (vu)(rest >= 0.5f);                             \
+			break;                                               \
+		case HETACC_ROUND_AWAY:                                      \
+			up = (vu)(rest > 0);                                 \
+			break;                                               \
+		case HETACC_ROUND_ODD:                                       \
+			up = (vu)(rest > 0) & (((vu)(below + (whole)) & 1) - 1); \
+			break;                                               \
+		default:                                                     \
+			up = (vu)((rest > 0.5f) | ((rest == 0.5f) & (x > 0))); \
+			break;                                               \
+		}                                                            \
+		return (vf)((vu)(below + (vf)(up & one)) | sign);            \
+	}
+
+DEFINE_VROUND(vround, vf32, vu32, F32_SIGN, 0x1p23f)
+DEFINE_VROUND(vround_64, vf64, vu64, F64_SIGN, 0x1p52)
+
+/* vmin() and the like put -0 below +0, and give a NaN only for two NaNs. */
+#define DEFINE_VPICK(name, vf, vu, beats, merge)                      \
+	static __always_inline vf name(vf a, vf b)                    \
+	{                                                             \
+		vf best = vselect((b beats a) | (a != a), b, a);      \
+								      \
+		return vselect(a == b, (vf)((vu)a merge (vu)b), best); \
+	}
+
+DEFINE_VPICK(vmin, vf32, vu32, <, |)
+DEFINE_VPICK(vmax, vf32, vu32, >, &)
+DEFINE_VPICK(vmin_64, vf64, vu64, <, |)
+DEFINE_VPICK(vmax_64, vf64, vu64, >, &)
+
+/* Toward zero, saturating; NaN gives 0. */
+static __always_inline vs32 vto_s32(vf32 x)
+{
+	vs32 fits = vabs(x) < 0x1p31f;
+
+	return vconvert((vf32)((vs32)x & fits), vs32) |
+	       ((x >= 0x1p31f) & 0x7fffffff) | ((x <= -0x1p31f) & (s32)F32_SIGN);
+}
+
+static __always_inline vu32 vto_u32(vf32 x)
+{
+	vs32 high = x >= 0x1p31f;
+	vf32 low = vselect(high, x - 0x1p31f, x);
+
+	return (vu32)(vto_s32(low) & (x > 0)) | ((vu32)high & F32_SIGN);
+}
+
+#endif /* HETACC_SIMD_MATHS_H */
