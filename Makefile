@@ -86,6 +86,14 @@ $(UNIT_TESTS): $(B)/%: $(B)/obj/%.o $(B)/lib/libhetacc.a
 
 test-programs: all $(UNIT_TESTS) $(KSELFTESTS)
 
+list-kselftests:
+	@echo $(KSELFTESTS)
+
+tidy-flags:
+	@echo $(filter-out -Werror,$(ALL_CFLAGS)) $(hetacc-avx512-flags) \
+		-DHETACC_VERSION=\"\" -I$(B)/include -isystem /usr/include/libdrm \
+		-isystem $(KERNEL_SOURCE)/tools/testing/selftests
+
 module:
 	@module=$$(tools/vm/module '$(KDIR)') && \
 		install -D -m 644 "$$module" $(B)/hetacc.ko
@@ -102,10 +110,11 @@ demo:
 test:
 	@tools/deps build test
 	@$(MAKE) $(PARALLEL) test-programs
-	@B=$(B) tests/run $(T)
+	@B=$(B) tests/run $(if $(T),'$(value T)')
 
 lint:
 	@tools/deps build lint
+	@$(MAKE) $(PARALLEL) all
 	@tools/lint
 
 clean:
@@ -114,4 +123,5 @@ clean:
 -include $(shell find $(B)/obj -name '*.d' 2>/dev/null)
 
 .DELETE_ON_ERROR:
-.PHONY: all clean demo deps lint module test test-programs
+.PHONY: all clean demo deps lint list-kselftests module test test-programs \
+	tidy-flags
