@@ -8,6 +8,7 @@
 #   make lint      the style and static checks
 #   make fuzz      each fuzzer, for FUZZ_SECONDS=
 #   make coverage  the lines of kernels/ that the tests and fuzzers reach
+#   make docs      the generated tables in docs/
 #   make deps      installs all that the above need
 #
 # V=1 shows the commands. Settings may also be kept in config.mk. Paths are
