@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0
+# hetacc.ko: the driver in kmod/ around the device in kernels/.
+
+include $(src)/kernels/sources.mk
+
+hetacc-driver := account.o buffer.o client.o debugfs.o device.o dmabuf.o \
+		 file.o ioctl.o job.o main.o map.o memory.o object.o pin.o \
+		 program.o queue.o submit.o sysfs.o timeline.o trace.o usage.o \
+		 worker.o
+hetacc-levels := portable avx2 avx512
+hetacc-vector := $(foreach level,$(hetacc-levels), \
+		   $(hetacc-simd-units:%=%_$(level).o))
+
+obj-m := hetacc.o
+hetacc-y := $(addprefix kmod/,$(hetacc-driver)) \
+	    $(addprefix kernels/,$(hetacc-device) $(hetacc-vector))
+
+ccflags-y := -I$(src) -Wno-declaration-after-statement
+
+# The kernel's flags suit cold code. In the engine's inner loops they would turn
+# a four-byte memcpy() into a call, stop inlining, and clear every temporary.
+hetacc-cold-flags := -Os -fno-builtin -fconserve-stack -ftrivial-auto-var-init=zero
+hetacc-hot-flags := -O2 -D__NO_FORTIFY $(hetacc-simd-flags)
+
+define hetacc-vector-flags
+CFLAGS_REMOVE_kernels/$(1)_$(2).o := $(hetacc-cold-flags)
+CFLAGS_kernels/$(1)_$(2).o := $(hetacc-hot-flags) $(hetacc-$(2)-flags)
+endef
+
+$(foreach level,$(hetacc-levels),$(foreach unit,$(hetacc-simd-units), \
+	$(eval $(call hetacc-vector-flags,$(unit),$(level)))))

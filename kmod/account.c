@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The OOM killer cannot tell which process a driver's memory is for, and not
+ * every user is in a cgroup with a limit. So each allocation that a client causes
+ * is first taken from one of the device's pools, which bound all clients together.
+ */
+#include <linux/slab.h>
+
+#include "client.h"
+#include "device.h"
+
+const char *const hdrv_pool_names[] = {
+	[HDRV_POOL_MEMORY] = "memory",
+	[HDRV_POOL_PINNED] = "pinned",
+	[HDRV_POOL_STATE] = "state",
+};
+
+struct hdrv_state {
+	struct hdrv_charge charge;
+	u64 data[];
+};
+
+void hdrv_account_init(struct hdrv_device *dev)
+{
+	const u64 *pool = dev->config.pool;
+
+	spin_lock_init(&dev->account_lock);
+	/* As on a card, one program may fill the memory. */
+	dev->client_limit[HDRV_POOL_MEMORY] = pool[HDRV_POOL_MEMORY];
+	dev->client_limit[HDRV_POOL_PINNED] = pool[HDRV_POOL_PINNED] / 2;
+	dev->client_limit[HDRV_POOL_STATE] = pool[HDRV_POOL_STATE] / 2;
+}
+
+/* Returns 0, -ENOMEM if the pool lacks @bytes, or -ENOSPC if only @client does. */
+int hdrv_charge(struct hdrv_charge *charge, struct hdrv_client *client,
+		enum hdrv_pool pool, u64 bytes)
+{
+	struct hdrv_device *dev = client->dev;
+	int err = 0;
+
+	spin_lock(&dev->account_lock);
+	if (bytes > dev->config.pool[pool] - dev->used[pool]) {
+		err = -ENOMEM;
+	} else if (client->used[pool] + bytes >
+		   READ_ONCE(dev->client_limit[pool])) {
+		err = -ENOSPC;
+	} else {
+		WRITE_ONCE(dev->used[pool], dev->used[pool] + bytes);
+		WRITE_ONCE(client->used[pool], client->used[pool] + bytes);
+	}
+	spin_unlock(&dev->account_lock);
+	if (err)
+		return err;
+
+	kref_get(&client->ref);
+	*charge = (struct hdrv_charge){ client, pool, bytes };
+	return 0;
+}
+
+void hdrv_uncharge(const struct hdrv_charge *charge)
+{
+	struct hdrv_client *client = charge->client;
+	struct hdrv_device *dev = client->dev;
+	enum hdrv_pool pool = charge->pool;
+
+	spin_lock(&dev->account_lock);
+	WRITE_ONCE(dev->used[pool], dev->used[pool] - charge->bytes);
+	WRITE_ONCE(client->used[pool], client->used[pool] - charge->bytes);
+	spin_unlock(&dev->account_lock);
+	hdrv_client_put(client);
+}
+
+/* Returns zeroed memory that keeps @client alive, or an ERR_PTR(). */
+void *hdrv_state_alloc(struct hdrv_client *client, size_t bytes)
+{
+	struct hdrv_charge charge;
+	struct hdrv_state *state;
+	int err;
+
+	bytes = size_add(sizeof(*state), bytes);
+	err = hdrv_charge(&charge, client, HDRV_POOL_STATE,
+			  kmalloc_size_roundup(bytes));
+	if (err)
+		return ERR_PTR(err);
+
+	state = kvzalloc(bytes, HDRV_GFP);
+	if (!state) {
+		hdrv_uncharge(&charge);
+		return ERR_PTR(-ENOMEM);
+	}
+	state->charge = charge;
+	return state->data;
+}
+
+void hdrv_state_free(void *data)
+{
+	struct hdrv_state *state = data - offsetof(struct hdrv_state, data);
+
+	hdrv_uncharge(&state->charge);
+	kvfree(state);
+}

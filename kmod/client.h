@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A client: all that belongs to one open file. */
+#ifndef HDRV_CLIENT_H
+#define HDRV_CLIENT_H
+
+#include <linux/idr.h>
+#include <linux/sched.h>
+#include <linux/xarray.h>
+
+#include "device.h"
+#include "object.h"
+
+#define HDRV_MAX_CLIENTS 1024 /* of a device; the others are of a client */
+#define HDRV_MAX_BUFFERS 65536
+#define HDRV_MAX_MAPPINGS (1 << 20)
+#define HDRV_MAX_PROGRAMS 16384
+#define HDRV_MAX_TIMELINES 4096
+#define HDRV_MAX_QUEUES 1024
+
+/**
+ * struct hdrv_client - a client, which outlives its file while it is charged
+ * @ref: held by the file and by each &struct hdrv_charge
+ * @dev: its device
+ * @link: its place in the device's list
+ * @id: unique since the module was loaded
+ * @pid: the process that opened it
+ * @comm: that process's name
+ * @hw: its address space and its turn on the workers
+ * @used: the bytes that it has taken from each pool
+ * @objects: its objects by id
+ * @next_id: where the search for a free id starts
+ * @ids: how many ids of each kind it has
+ * @map_lock: guards changes to the address space, and @mappings
+ * @mappings: how many there are
+ * @status: an array of &struct hetacc_timeline_status
+ * @slots: the entries of @status that are in use
+ * @pollable: how many timelines make poll() succeed; under the device's lock
+ * @poll_wait: where poll() sleeps
+ */
+struct hdrv_client {
+	struct kref ref;
+	struct hdrv_device *dev;
+	struct list_head link;
+	u64 id;
+	struct pid *pid;
+	char comm[TASK_COMM_LEN];
+	struct hetacc_context hw;
+	u64 used[HDRV_POOLS];
+
+	struct xarray objects;
+	u32 next_id;
+	atomic_t ids[HDRV_KINDS];
+
+	struct mutex map_lock;
+	u32 mappings;
+
+	struct hdrv_memory *status;
+	struct ida slots;
+	u32 pollable;
+	wait_queue_head_t poll_wait;
+};
+
+static inline struct hdrv_client *to_hdrv_client(struct hetacc_context *hw)
+{
+	return container_of(hw, struct hdrv_client, hw);
+}
+
+struct hdrv_client *hdrv_client_open(struct hdrv_device *dev);
+void hdrv_client_stop(struct hdrv_client *client);
+void hdrv_client_close(struct hdrv_client *client);
+void hdrv_client_put(struct hdrv_client *client);
+
+#endif /* HDRV_CLIENT_H */

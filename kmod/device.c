@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How a device comes and goes, and the lock under which it is called. */
+#include <linux/debugfs.h>
+#include <linux/platform_device.h>
+#include <linux/slab.h>
+
+#include "client.h"
+#include "debugfs.h"
+#include "device.h"
+#include "file.h"
+#include "job.h"
+#include "sysfs.h"
+#include "timeline.h"
+
+const char *const hdrv_simd_names[] = {
+	[HETACC_SIMD_PORTABLE] = "portable",
+	[HETACC_SIMD_AVX2] = "avx2",
+	[HETACC_SIMD_AVX512] = "avx512",
+};
+
+/* A card would raise interrupts for these. */
+static const struct hetacc_sched_ops hdrv_sched_ops = {
+	.start = hdrv_job_start,
+	.retire = hdrv_job_retire,
+	.wake = hdrv_timeline_wake,
+};
+
+/*
+ * Any call into the device can make work ready and retire jobs. Both are seen to
+ * here, outside the lock: a job may hold the last reference to a large arena.
+ */
+void hdrv_device_unlock(struct hdrv_device *dev)
+{
+	bool ready = hetacc_sched_ready(&dev->hw);
+	LIST_HEAD(retired);
+
+	list_splice_init(&dev->retired, &retired);
+	mutex_unlock(&dev->lock);
+
+	if (ready)
+		hdrv_workers_wake(dev);
+	hdrv_jobs_free(&retired);
+}
+
+static void hdrv_device_release(struct kref *ref)
+{
+	struct hdrv_device *dev = container_of(ref, struct hdrv_device, ref);
+	enum hdrv_pool pool;
+
+	for (pool = 0; pool < HDRV_POOLS; pool++)
+		WARN(dev->used[pool], "%s: %llu bytes of %s leaked\n",
+		     dev->name, dev->used[pool], hdrv_pool_names[pool]);
+	hdrv_workers_fini(dev);
+	mutex_destroy(&dev->clients_lock);
+	mutex_destroy(&dev->lock);
+	kfree(dev);
+}
+
+void hdrv_device_put(struct hdrv_device *dev)
+{
+	kref_put(&dev->ref, hdrv_device_release);
+}
+
+/* Open files stay valid, but all that they can still do is get ENODEV. */
+static void hdrv_device_remove(void *data)
+{
+	struct hdrv_device *dev = data;
+	struct hdrv_client *client;
+
+	debugfs_remove(dev->debugfs);
+	misc_deregister(&dev->misc);
+
+	hdrv_device_lock(dev);
+	WRITE_ONCE(dev->removed, true);
+	hdrv_device_unlock(dev);
+
+	mutex_lock(&dev->clients_lock);
+	list_for_each_entry(client, &dev->clients, link)
+		hdrv_client_stop(client);
+	mutex_unlock(&dev->clients_lock);
+
+	hdrv_workers_stop(dev);
+	hdrv_device_put(dev);
+}
+
+static struct hdrv_device *hdrv_device_alloc(const struct hdrv_config *config,
+					     int index)
+{
+	struct hdrv_device *dev = kzalloc(sizeof(*dev), GFP_KERNEL);
+
+	if (!dev)
+		return NULL;
+
+	kref_init(&dev->ref);
+	dev->index = index;
+	dev->config = *config;
+	if (index)
+		snprintf(dev->name, sizeof(dev->name), "hetacc%d", index);
+	else
+		strscpy(dev->name, "hetacc", sizeof(dev->name));
+
+	mutex_init(&dev->lock);
+	hetacc_sched_init(&dev->hw, &hdrv_sched_ops, config->simd,
+			  (u64)config->watchdog_ms * NSEC_PER_MSEC);
+	INIT_LIST_HEAD(&dev->retired);
+	mutex_init(&dev->clients_lock);
+	INIT_LIST_HEAD(&dev->clients);
+	hdrv_account_init(dev);
+	return dev;
+}
+
+int hdrv_device_probe(struct platform_device *card)
+{
+	const struct hdrv_config *config = dev_get_platdata(&card->dev);
+	struct hdrv_device *dev;
+	int err;
+
+	/* driver_override can offer us a device that is not ours. */
+	if (strcmp(card->name, "hetacc"))
+		return -ENODEV;
+
+	dev = hdrv_device_alloc(config, card->id);
+	if (!dev)
+		return -ENOMEM;
+
+	err = hdrv_workers_start(dev);
+	if (err)
+		goto err_put;
+
+	/* The node comes last, for it can be opened at once. */
+	dev->misc.minor = MISC_DYNAMIC_MINOR;
+	dev->misc.name = dev->name;
+	dev->misc.mode = 0660;
+	dev->misc.parent = &card->dev;
+	dev->misc.fops = &hdrv_file_ops;
+	dev->misc.groups = hdrv_sysfs_groups;
+	err = misc_register(&dev->misc);
+	if (err)
+		goto err_stop;
+
+	hdrv_debugfs_add(dev);
+	return devm_add_action_or_reset(&card->dev, hdrv_device_remove, dev);
+
+err_stop:
+	hdrv_workers_stop(dev);
+err_put:
+	hdrv_device_put(dev);
+	return err;
+}

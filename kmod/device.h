@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One device. Names that start with hdrv_ are the driver's; those that start
+ * with hetacc_ belong to the device in kernels/, which plays the hardware. A
+ * driver struct keeps the device's half in a member called hw.
+ *
+ * Who keeps whom alive:
+ *
+ *	file -> client -> device
+ *	id -> object (buffer, program, timeline, queue)
+ *	buffer, mapping, VMA, dma-buf -> memory
+ *	job -> program, timeline, arena
+ *	anything charged to a client -> that client
+ *
+ * Locks, outermost first. User memory is never touched under any of them.
+ *
+ *	hdrv_device.clients_lock
+ *	  hdrv_client.map_lock, hdrv_queue.arena_lock
+ *	    hdrv_device.lock
+ *	      hdrv_device.account_lock, the lock of hdrv_client.objects
+ */
+#ifndef HDRV_DEVICE_H
+#define HDRV_DEVICE_H
+
+#include <linux/kref.h>
+#include <linux/miscdevice.h>
+#include <linux/mutex.h>
+#include <linux/wait.h>
+
+#include "account.h"
+#include "kernels/sched.h"
+#include "worker.h"
+
+struct platform_device;
+
+extern const char *const hdrv_simd_names[HETACC_SIMD_AVX512 + 1];
+
+/**
+ * struct hdrv_config - what the module's parameters ask of each device
+ * @simd: the engine to run
+ * @workers: the number of threads
+ * @watchdog_ms: how long a command may run at first, or 0
+ * @pool: the size of each pool in bytes
+ */
+struct hdrv_config {
+	enum hetacc_simd simd;
+	u32 workers;
+	u32 watchdog_ms;
+	u64 pool[HDRV_POOLS];
+};
+
+/**
+ * struct hdrv_device - a device, which outlives its removal while clients do
+ * @ref: held by the binding to the platform device, and by each client
+ * @index: its number
+ * @name: that of its node
+ * @misc: its node
+ * @debugfs: its directory
+ * @config: never changes
+ * @lock: guards the next three, and each hw member but an address space
+ * @hw: the command processor
+ * @retired: jobs to free once @lock is dropped
+ * @removed: set once; may be read with no lock
+ * @workers: its threads
+ * @account_lock: guards @used, here and in each client
+ * @used: the bytes taken from each pool
+ * @client_limit: how much of each pool one client may take
+ * @clients_lock: guards @clients and @nr_clients
+ * @clients: the open files
+ * @nr_clients: how many there are
+ */
+struct hdrv_device {
+	struct kref ref;
+	int index;
+	char name[16];
+	struct miscdevice misc;
+	struct dentry *debugfs;
+	struct hdrv_config config;
+
+	struct mutex lock;
+	struct hetacc_sched hw;
+	struct list_head retired;
+	bool removed;
+
+	struct hdrv_workers workers;
+
+	spinlock_t account_lock;
+	u64 used[HDRV_POOLS];
+	u64 client_limit[HDRV_POOLS];
+
+	struct mutex clients_lock;
+	struct list_head clients;
+	u32 nr_clients;
+};
+
+int hdrv_device_probe(struct platform_device *card);
+void hdrv_device_put(struct hdrv_device *dev);
+
+static inline bool hdrv_device_removed(const struct hdrv_device *dev)
+{
+	return READ_ONCE(dev->removed);
+}
+
+static inline u32 hdrv_device_watchdog_ms(const struct hdrv_device *dev)
+{
+	return READ_ONCE(dev->hw.watchdog_ns) / NSEC_PER_MSEC;
+}
+
+static inline void hdrv_device_lock(struct hdrv_device *dev)
+{
+	mutex_lock(&dev->lock);
+}
+
+void hdrv_device_unlock(struct hdrv_device *dev);
+
+#endif /* HDRV_DEVICE_H */

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Buffers as dma-bufs: file descriptors that other clients, devices and drivers
+ * can take. No fence is attached, for a launch need never end; the processes
+ * that share a buffer order their accesses themselves.
+ */
+#include <linux/dma-buf.h>
+#include <linux/dma-mapping.h>
+#include <linux/file.h>
+#include <linux/iosys-map.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "buffer.h"
+#include "client.h"
+#include "compat.h"
+#include "dmabuf.h"
+#include "ioctl.h"
+
+HDRV_IMPORT_NS(DMA_BUF);
+
+static int hdrv_dmabuf_list_pages(struct sg_table *table,
+				  const struct hdrv_memory *memory)
+{
+	struct scatterlist *entry;
+	unsigned int i;
+	int err;
+
+	if (memory->bytes >> PAGE_SHIFT > INT_MAX)
+		return -EOVERFLOW;
+	err = sg_alloc_table(table, memory->bytes >> PAGE_SHIFT, HDRV_GFP);
+	if (err)
+		return err;
+
+	for_each_sgtable_sg(table, entry, i) {
+		sg_set_page(entry,
+			    vmalloc_to_page(memory->host + i * PAGE_SIZE),
+			    PAGE_SIZE, 0);
+		cond_resched();
+	}
+	return 0;
+}
+
+static struct sg_table *hdrv_dmabuf_map(struct dma_buf_attachment *attachment,
+					enum dma_data_direction direction)
+{
+	struct sg_table *table = kzalloc(sizeof(*table), HDRV_GFP);
+	int err;
+
+	if (!table)
+		return ERR_PTR(-ENOMEM);
+
+	err = hdrv_dmabuf_list_pages(table, attachment->dmabuf->priv);
+	if (err)
+		goto err_free;
+	err = dma_map_sgtable(attachment->dev, table, direction, 0);
+	if (err)
+		goto err_free_list;
+	return table;
+
+err_free_list:
+	sg_free_table(table);
+err_free:
+	kfree(table);
+	return ERR_PTR(err);
+}
+
+static void hdrv_dmabuf_unmap(struct dma_buf_attachment *attachment,
+			      struct sg_table *table,
+			      enum dma_data_direction direction)
+{
+	dma_unmap_sgtable(attachment->dev, table, direction, 0);
+	sg_free_table(table);
+	kfree(table);
+}
+
+static int hdrv_dmabuf_mmap(struct dma_buf *dmabuf, struct vm_area_struct *vma)
+{
+	return hdrv_memory_mmap(dmabuf->priv, vma, vma->vm_pgoff, true);
+}
+
+static int hdrv_dmabuf_vmap(struct dma_buf *dmabuf, struct iosys_map *map)
+{
+	const struct hdrv_memory *memory = dmabuf->priv;
+
+	iosys_map_set_vaddr(map, memory->host);
+	return 0;
+}
+
+static void hdrv_dmabuf_release(struct dma_buf *dmabuf)
+{
+	hdrv_memory_put(dmabuf->priv);
+}
+
+static const struct dma_buf_ops hdrv_dmabuf_ops = {
+	.map_dma_buf = hdrv_dmabuf_map,
+	.unmap_dma_buf = hdrv_dmabuf_unmap,
+	.mmap = hdrv_dmabuf_mmap,
+	.vmap = hdrv_dmabuf_vmap,
+	.release = hdrv_dmabuf_release,
+};
+
+static struct dma_buf *hdrv_dmabuf_create(struct hdrv_memory *memory)
+{
+	DEFINE_DMA_BUF_EXPORT_INFO(info);
+	struct dma_buf *dmabuf;
+
+	if (hdrv_memory_pinned(memory))
+		return ERR_PTR(-EINVAL);
+
+	info.ops = &hdrv_dmabuf_ops;
+	info.size = memory->bytes;
+	info.flags = O_RDWR;
+	info.priv = memory;
+	dmabuf = dma_buf_export(&info);
+	if (!IS_ERR(dmabuf))
+		hdrv_memory_get(memory);
+	return dmabuf;
+}
+
+/* A descriptor is published last, for the same reason as an id. */
+static int hdrv_dmabuf_install(struct hdrv_call *call, struct dma_buf *dmabuf)
+{
+	struct hetacc_buffer_export *args = call->args;
+	int err;
+
+	args->fd = get_unused_fd_flags(O_CLOEXEC);
+	if (args->fd < 0)
+		return args->fd;
+
+	err = hdrv_call_reply(call);
+	if (err)
+		put_unused_fd(args->fd);
+	else
+		fd_install(args->fd, dmabuf->file);
+	return err;
+}
+
+int hdrv_export_ioctl(struct hdrv_call *call)
+{
+	const struct hetacc_buffer_export *args = call->args;
+	struct hdrv_memory *memory;
+	struct dma_buf *dmabuf;
+	int err;
+
+	if (args->flags)
+		return -EOPNOTSUPP;
+	memory = hdrv_buffer_memory(call->client, args->buffer);
+	if (!memory)
+		return -ENOENT;
+
+	dmabuf = hdrv_dmabuf_create(memory);
+	hdrv_memory_put(memory);
+	if (IS_ERR(dmabuf))
+		return PTR_ERR(dmabuf);
+
+	err = hdrv_dmabuf_install(call, dmabuf);
+	if (err)
+		dma_buf_put(dmabuf);
+	return err;
+}
+
+int hdrv_import_ioctl(struct hdrv_call *call)
+{
+	struct hetacc_buffer_import *args = call->args;
+	struct hdrv_memory *memory = NULL;
+	struct hdrv_object *buffer;
+	struct dma_buf *dmabuf;
+
+	if (args->flags)
+		return -EOPNOTSUPP;
+
+	dmabuf = dma_buf_get(args->fd);
+	if (IS_ERR(dmabuf))
+		return PTR_ERR(dmabuf);
+	if (dmabuf->ops == &hdrv_dmabuf_ops)
+		memory = hdrv_memory_get(dmabuf->priv);
+	dma_buf_put(dmabuf);
+	if (!memory)
+		return -EINVAL;
+
+	buffer = hdrv_buffer_reserve(call->client, memory);
+	if (IS_ERR(buffer))
+		return PTR_ERR(buffer);
+
+	args->buffer = buffer->id;
+	args->bytes = memory->bytes;
+	args->mmap_offset = hdrv_buffer_mmap_offset(buffer->id);
+	return hdrv_object_commit(buffer, hdrv_call_reply(call));
+}

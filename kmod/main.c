@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The module: its parameters, and the platform devices that stand in for cards.
+ * Start reading at device.h.
+ */
+#include <linux/module.h>
+#include <linux/platform_device.h>
+
+#include "compat.h"
+#include "debugfs.h"
+#include "device.h"
+
+#define HDRV_MAX_DEVICES 16
+#define HDRV_MAX_WORKERS 1024
+
+static unsigned int devices = 1;
+module_param(devices, uint, 0444);
+MODULE_PARM_DESC(devices, "Number of devices, 1 to 16 (default: 1)");
+
+static unsigned int workers;
+module_param(workers, uint, 0444);
+MODULE_PARM_DESC(workers, "Threads of each device, up to 1024 (default: CPUs)");
+
+static unsigned int memory_mb;
+module_param(memory_mb, uint, 0444);
+MODULE_PARM_DESC(memory_mb, "MiB of each device (default: half of RAM in all)");
+
+static unsigned int watchdog_ms;
+module_param(watchdog_ms, uint, 0444);
+MODULE_PARM_DESC(watchdog_ms, "Time limit of a command (default: none)");
+
+static char *simd = "avx512";
+module_param(simd, charp, 0444);
+MODULE_PARM_DESC(simd, "Highest level to use: portable, avx2 or avx512");
+
+static struct platform_device *hdrv_cards[HDRV_MAX_DEVICES];
+
+static enum hetacc_simd hdrv_cpu_simd(void)
+{
+	if (!boot_cpu_has(X86_FEATURE_AVX2) || !boot_cpu_has(X86_FEATURE_FMA) ||
+	    !boot_cpu_has(X86_FEATURE_F16C) ||
+	    !boot_cpu_has(X86_FEATURE_BMI1) ||
+	    !boot_cpu_has(X86_FEATURE_BMI2) ||
+	    !cpu_has_xfeatures(XFEATURE_MASK_SSE | XFEATURE_MASK_YMM, NULL))
+		return HETACC_SIMD_PORTABLE;
+	if (!boot_cpu_has(X86_FEATURE_AVX512F) ||
+	    !boot_cpu_has(X86_FEATURE_AVX512BW) ||
+	    !boot_cpu_has(X86_FEATURE_AVX512DQ) ||
+	    !boot_cpu_has(X86_FEATURE_AVX512VL) ||
+	    !cpu_has_xfeatures(XFEATURE_MASK_AVX512, NULL))
+		return HETACC_SIMD_AVX2;
+	return HETACC_SIMD_AVX512;
+}
+
+static int __init hdrv_config_init(struct hdrv_config *config)
+{
+	int level = sysfs_match_string(hdrv_simd_names, simd);
+	u64 ram;
+
+	if (devices < 1 || devices > HDRV_MAX_DEVICES) {
+		pr_warn("hetacc: devices must be 1 to %d\n", HDRV_MAX_DEVICES);
+		return -EINVAL;
+	}
+	if (workers > HDRV_MAX_WORKERS) {
+		pr_warn("hetacc: workers must be at most %d\n",
+			HDRV_MAX_WORKERS);
+		return -EINVAL;
+	}
+	if (level < 0) {
+		pr_warn("hetacc: simd must be portable, avx2 or avx512\n");
+		return -EINVAL;
+	}
+
+	ram = (u64)totalram_pages() / devices * PAGE_SIZE;
+	config->simd = min_t(int, level, hdrv_cpu_simd());
+	config->workers = workers ?:
+				    min(num_online_cpus(), HDRV_MAX_WORKERS + 0U);
+	config->watchdog_ms = watchdog_ms;
+	config->pool[HDRV_POOL_MEMORY] = (u64)memory_mb * SZ_1M ?:
+						 round_down(ram / 2, SZ_1M);
+	config->pool[HDRV_POOL_PINNED] = round_down(ram / 4, SZ_1M);
+	config->pool[HDRV_POOL_STATE] = round_down(ram / 4, SZ_1M);
+	return 0;
+}
+
+static struct platform_driver hdrv_driver = {
+	.driver.name = "hetacc",
+	.probe = hdrv_device_probe,
+};
+
+static void hdrv_unregister(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < devices; i++)
+		platform_device_unregister(hdrv_cards[i]);
+	platform_driver_unregister(&hdrv_driver);
+	hdrv_debugfs_fini();
+}
+
+static int __init hdrv_init(void)
+{
+	struct hdrv_config config;
+	unsigned int i;
+	int err;
+
+	err = hdrv_config_init(&config);
+	if (err)
+		return err;
+
+	hdrv_debugfs_init();
+	err = platform_driver_register(&hdrv_driver);
+	if (err) {
+		hdrv_debugfs_fini();
+		return err;
+	}
+
+	for (i = 0; i < devices; i++) {
+		hdrv_cards[i] = platform_device_register_data(
+			NULL, "hetacc", i, &config, sizeof(config));
+		if (IS_ERR(hdrv_cards[i])) {
+			err = PTR_ERR(hdrv_cards[i]);
+			hdrv_unregister();
+			return err;
+		}
+	}
+	return 0;
+}
+module_init(hdrv_init);
+
+static void __exit hdrv_exit(void)
+{
+	hdrv_unregister();
+}
+module_exit(hdrv_exit);
+
+MODULE_DESCRIPTION("A virtual accelerator that runs programs on kernel threads");
+MODULE_LICENSE("GPL");

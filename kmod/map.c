@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Mappings, which play the part of a card's page tables.
+ *
+ * Slices read them with no lock, and remember nothing from one slice to the next.
+ * So unmapping is unlink, wait for the slices that had already begun, free: the
+ * pattern of RCU, or of a TLB shootdown.
+ */
+#include <linux/random.h>
+
+#include "buffer.h"
+#include "client.h"
+#include "ioctl.h"
+#include "map.h"
+
+struct hdrv_mapping {
+	struct hetacc_mapping hw;
+	struct hdrv_memory *memory;
+};
+
+static void hdrv_mapping_free(struct hetacc_mapping *hw)
+{
+	struct hdrv_mapping *mapping =
+		container_of(hw, struct hdrv_mapping, hw);
+
+	hdrv_memory_put(mapping->memory);
+	hdrv_state_free(mapping);
+}
+
+static int hdrv_mapping_insert(struct hdrv_client *client,
+			       struct hdrv_mapping *mapping,
+			       const struct hetacc_map *args)
+{
+	const struct hdrv_memory *memory = mapping->memory;
+	int err;
+
+	err = hetacc_mapping_init(&mapping->hw, args, memory->host,
+				  memory->bytes);
+	if (err)
+		return err;
+	if (memory->read_only && !mapping->hw.read_only)
+		return -EINVAL;
+
+	mutex_lock(&client->map_lock);
+	if (client->mappings == HDRV_MAX_MAPPINGS)
+		err = -ENOSPC;
+	else
+		err = hetacc_space_insert(&client->hw.space, &mapping->hw,
+					  get_random_u32());
+	if (!err)
+		client->mappings++;
+	mutex_unlock(&client->map_lock);
+	return err;
+}
+
+int hdrv_map_ioctl(struct hdrv_call *call)
+{
+	const struct hetacc_map *args = call->args;
+	struct hdrv_client *client = call->client;
+	struct hdrv_mapping *mapping;
+	int err = -ENOENT;
+
+	mapping = hdrv_state_alloc(client, sizeof(*mapping));
+	if (IS_ERR(mapping))
+		return PTR_ERR(mapping);
+
+	mapping->memory = hdrv_buffer_memory(client, args->buffer);
+	if (mapping->memory)
+		err = hdrv_mapping_insert(client, mapping, args);
+	if (err)
+		hdrv_mapping_free(&mapping->hw);
+	return err;
+}
+
+int hdrv_unmap_ioctl(struct hdrv_call *call)
+{
+	const struct hetacc_unmap *args = call->args;
+	struct hdrv_client *client = call->client;
+	struct hetacc_mapping *hw;
+
+	if (args->flags)
+		return -EOPNOTSUPP;
+
+	mutex_lock(&client->map_lock);
+	hw = hetacc_space_remove(&client->hw.space, args->address);
+	if (hw)
+		client->mappings--;
+	mutex_unlock(&client->map_lock);
+	if (!hw)
+		return -ENOENT;
+
+	hdrv_workers_drain(client);
+	hdrv_mapping_free(hw);
+	return 0;
+}
+
+/* The client has been stopped, so nothing reads its space. */
+void hdrv_mappings_fini(struct hdrv_client *client)
+{
+	struct hetacc_space *space = &client->hw.space;
+
+	while (space->first[0]) {
+		hdrv_mapping_free(
+			hetacc_space_remove(space, space->first[0]->address));
+		cond_resched();
+	}
+}
