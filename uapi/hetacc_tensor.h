@@ -39,7 +39,8 @@ enum hetacc_pipe {
 
 /* The tags of NOTE. */
 enum hetacc_note {
-	HETACC_NOTE_DRAIN = 1, /* the core waits for each pipe whose bit is in a */
+	HETACC_NOTE_DRAIN =
+		1, /* the core waits for each pipe whose bit is in a */
 	HETACC_NOTE_SET_FLAG, /* pipe a will signal event c to pipe b */
 	HETACC_NOTE_WAIT_FLAG, /* pipe b waits for event c from pipe a */
 };
@@ -58,7 +59,8 @@ enum hetacc_note {
  *
  * An output may be exactly an input. It may also overlap one from below, so
  * long as no element is written over input that comes after its own. Any other
- * overlap gives unspecified values.
+ * overlap gives unspecified values. Rows are done in the order of the loops, and
+ * a later one sees what an earlier one wrote.
  */
 enum hetacc_tensor_type {
 	HETACC_TENSOR_NONE, /* the operand is absent */
@@ -77,7 +79,8 @@ enum hetacc_tensor_type {
 };
 
 #define HETACC_TENSOR_TYPE(form) ((form) & 0x3f)
-#define HETACC_TENSOR_ONE 0x40 /* the address of one element for the whole row */
+#define HETACC_TENSOR_ONE \
+	0x40 /* the address of one element for the whole row */
 #define HETACC_TENSOR_VALUE 0x80 /* no address: the bits of such an element */
 
 enum hetacc_tensor_operand {
@@ -108,7 +111,7 @@ enum hetacc_find {
 	HETACC_FIND_LAST,
 };
 
-/* An integer result of CONVERT is clamped; from a float it always is. */
+/* CONVERT clamps an integer result; from a float, or scaled, it always does. */
 #define HETACC_TENSOR_SATURATE 0x1
 
 /*
@@ -116,8 +119,8 @@ enum hetacc_find {
  *
  * An operand is IN (an input of any form), ROW (an input row), OUT (an output
  * row), OUT1 (one output element, whose form has HETACC_TENSOR_ONE), TEST (an
- * input of any form and type, of which only being zero or not matters), INDEX
- * (one integer, unsigned) or NO. MASK, MAY_IN, MAY_OUT and MAY_OUT1 may be
+ * input of any form and type, of which only being zero or not matters), ONE (an
+ * input that is not a row) or NO. MASK, MAY_IN, MAY_OUT and MAY_OUT1 may be
  * absent. A MASK is a TEST: where it is zero, the element is left out and its
  * place in dst is not written.
  *
@@ -128,14 +131,14 @@ enum hetacc_find {
 /* clang-format off */
 #define HETACC_TENSOR_OPS(X) \
 X(COPY,    "copy",    COPY,    OUT,  ROW, NO,       NO,       BYTES,  NO,      "a") \
-X(FILL,    "fill",    FILL,    OUT,  IN,  NO,       NO,       ANY,    NO,      "a, which is one element or a value, as wide as dst's") \
-X(GATHER,  "gather",  INDEXED, OUT,  ROW, INDEX,    NO,       BYTES,  SHIFT,   "The row b << mod bytes past a; it must end within arg bytes of a, unless arg is 0") \
-X(SCATTER, "scatter", INDEXED, OUT,  ROW, INDEX,    NO,       BYTES,  SHIFT,   "As gather, but b and arg apply to dst") \
+X(FILL,    "fill",    FILL,    OUT,  ONE, NO,       NO,       ANY,    NO,      "a, which is as wide as an element of dst") \
+X(GATHER,  "gather",  INDEXED, OUT,  ROW, ONE,      NO,       BYTES,  SHIFT,   "The row b << mod bytes past a, b being unsigned; it must end within arg bytes of a, unless arg is 0") \
+X(SCATTER, "scatter", INDEXED, OUT,  ROW, ONE,      NO,       BYTES,  SHIFT,   "As gather, but b and arg apply to dst") \
 X(COMPACT, "compact", COMPACT, OUT,  ROW, TEST,     MAY_OUT1, ANY,    NO,      "Each a whose b is not zero, packed across all loops, and their number in c; neither has strides") \
 X(ATOMIC,  "atomic",  ATOMIC,  OUT,  IN,  MAY_OUT,  NO,       NUMBER, COMBINE, "Combine a into each aligned element of dst atomically; b gets the old values") \
 X(REDUCE,  "reduce",  REDUCE,  OUT1, IN,  NO,       MASK,     NUMBER, COMBINE, "a combined over the row and the arg innermost loops") \
 X(TALLY,   "tally",   REDUCE,  OUT1, IN,  NO,       MASK,     ANY,    NO,      "As reduce: how many a are not zero, as an integer") \
-X(FIND,    "find",    FIND,    OUT1, IN,  MAY_OUT1, MASK,     NUMBER, FIND,    "As reduce: the index of an element, as an integer; b gets the element") \
+X(FIND,    "find",    FIND,    OUT1, IN,  MAY_OUT1, MASK,     NUMBER, FIND,    "As reduce: the index of an element, counting masked ones too; b gets the element") \
 X(POOL,    "pool",    POOL,    OUT,  ROW, NO,       NO,       NUMBER, COMBINE, "Each element of the row combined over the arg innermost loops") \
 X(MATMUL,  "matmul",  MATMUL,  OUT,  ROW, ROW,      MAY_IN,   NUMBER, NO,      "The sum of a * b, times 2 to the arg, plus c; see below") \
 X(CONVERT, "convert", MAP,     OUT,  IN,  NO,       MASK,     NUMBER, ROUND,   "a times 2 to the arg, in any type; NaN gives the integer 0") \
@@ -179,7 +182,7 @@ enum hetacc_tensor_op {
 #define HETACC_TENSOR_OP_ENUM(name, ...) HETACC_TENSOR_OP_##name,
 	HETACC_TENSOR_OPS(HETACC_TENSOR_OP_ENUM)
 #undef HETACC_TENSOR_OP_ENUM
-		HETACC_TENSOR_OP_COUNT
+	HETACC_TENSOR_OP_COUNT
 };
 
 #define HETACC_TENSOR_CHAIN_ARG(first, second) ((first) | (second) << 8)

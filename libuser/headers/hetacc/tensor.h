@@ -33,16 +33,24 @@ enum opcode {
 };
 
 /* A language whose half is a class adds it with HETACC_TENSOR_TYPE_OF(). */
-template <typename T> struct type_of;
-template <typename T> struct type_of<const T> : type_of<T> {};
-template <typename T> struct type_of<volatile T> : type_of<T> {};
-template <typename T> struct type_of<const volatile T> : type_of<T> {};
+template <typename T>
+struct type_of;
+template <typename T>
+struct type_of<const T> : type_of<T> {
+};
+template <typename T>
+struct type_of<volatile T> : type_of<T> {
+};
+template <typename T>
+struct type_of<const volatile T> : type_of<T> {
+};
 
 } /* namespace tensor */
 } /* namespace hetacc */
 
 #define HETACC_TENSOR_TYPE_OF(T, name)                             \
-	template <> struct hetacc::tensor::type_of<T> {            \
+	template <>                                                \
+	struct hetacc::tensor::type_of<T> {                        \
 		static const uint8_t value = HETACC_TENSOR_##name; \
 	}
 
@@ -74,10 +82,7 @@ struct op {
 
 	HETACC_TENSOR_INLINE op(opcode code, unsigned int mod = 0,
 				int32_t arg = 0, unsigned int flags = 0)
-		: code(code)
-		, mod(mod)
-		, flags(flags)
-		, arg(arg)
+		: code(code), mod(mod), flags(flags), arg(arg)
 	{
 	}
 };
@@ -98,17 +103,20 @@ HETACC_TENSOR_INLINE operand none()
 	return { 0, HETACC_TENSOR_NONE };
 }
 
-template <typename T> HETACC_TENSOR_INLINE operand row(T *first)
+template <typename T>
+HETACC_TENSOR_INLINE operand row(T *first)
 {
 	return { (uint64_t)first, type_of<T>::value };
 }
 
-template <typename T> HETACC_TENSOR_INLINE operand one(T *element)
+template <typename T>
+HETACC_TENSOR_INLINE operand one(T *element)
 {
 	return { (uint64_t)element, type_of<T>::value | HETACC_TENSOR_ONE };
 }
 
-template <typename T> HETACC_TENSOR_INLINE operand value(T element)
+template <typename T>
+HETACC_TENSOR_INLINE operand value(T element)
 {
 	uint64_t bits = 0;
 
@@ -165,11 +173,11 @@ HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a,
 	static_assert(sizeof...(loops) <= HETACC_TENSOR_MAX_LOOPS,
 		      "too many loops for one tensor descriptor");
 	/* The eight bytes before the count are mostly constant: one store. */
-	const uint64_t head =
-		what.code | what.mod << 8 | what.flags << 16 |
-		sizeof...(loops) << 24 | (uint64_t)dst.form << 32 |
-		(uint64_t)a.form << 40 | (uint64_t)b.form << 48 |
-		(uint64_t)c.form << 56;
+	const uint64_t head = what.code | what.mod << 8 | what.flags << 16 |
+			      sizeof...(loops) << 24 |
+			      (uint64_t)dst.form << 32 |
+			      (uint64_t)a.form << 40 | (uint64_t)b.form << 48 |
+			      (uint64_t)c.form << 56;
 	hetacc_tensor_desc desc;
 
 	__builtin_memcpy(&desc, &head, sizeof(head));
