@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT
+/* Preparing data on the host: halves, and the order of a filter's rows. */
+#include "runtime.h"
+
+union half {
+	_Float16 value;
+	uint16_t bits;
+};
+
+cnrtRet_t cnrtConvertDoubleToHalf(uint16_t *half_bits, double value)
+{
+	if (half_bits)
+		*half_bits = (union half){ .value = (_Float16)value }.bits;
+	return mlu_result(MLU_LEGACY, mlu_need(half_bits, "the result"));
+}
+
+cnrtRet_t cnrtConvertFloatToHalf(uint16_t *half_bits, float value)
+{
+	return cnrtConvertDoubleToHalf(half_bits, value);
+}
+
+cnrtRet_t cnrtConvertHalfToDouble(double *value, uint16_t half_bits)
+{
+	if (value)
+		*value = (union half){ .bits = half_bits }.value;
+	return mlu_result(MLU_LEGACY, mlu_need(value, "the result"));
+}
+
+cnrtRet_t cnrtConvertHalfToFloat(float *value, uint16_t half_bits)
+{
+	if (value)
+		*value = (union half){ .bits = half_bits }.value;
+	return mlu_result(MLU_LEGACY, mlu_need(value, "the result"));
+}
+
+/* The low digit of a type is the logarithm of its bits, less two. */
+static size_t bits_of(cnrtDataType_t type)
+{
+	if ((type >= cnrtFloat16 && type <= cnrtFloat64) ||
+	    (type >= cnrtInt4 && type <= cnrtInt64) ||
+	    (type >= cnrtUInt8 && type <= cnrtUInt32) || type == cnrtBool)
+		return (size_t)4 << (type & 15);
+	return 0;
+}
+
+static enum hetacc_status reshape(char *dst, const char *src, int n, int h,
+				  int w, int c, cnrtDataType_t type)
+{
+	const size_t group = HETACC_BANG_FILTER_ROWS;
+	size_t lanes = mlu_wram_lanes(), run = group / lanes, bits, all;
+
+	if (!dst || !src || dst == src)
+		return hetacc_error(HETACC_ERROR_VALUE,
+				    "a filter needs two different buffers");
+	if (!bits_of(type))
+		return hetacc_error(HETACC_ERROR_VALUE,
+				    "there is no data type %#x", type);
+	if (n <= 0 || n % group || h <= 0 || w <= 0 || c <= 0 ||
+	    __builtin_mul_overflow((size_t)h * w, c * bits_of(type), &bits) ||
+	    __builtin_mul_overflow(bits, n, &all) || bits % 8)
+		return hetacc_error(
+			HETACC_ERROR_VALUE,
+			"a filter of %d x %d x %d x %d: it needs a multiple of %zu rows of whole bytes",
+			n, h, w, c, group);
+
+	for (size_t row = 0; row < (size_t)n; row++) {
+		size_t place = row % group / run * (n / lanes) +
+			       row / group * run + row % run;
+
+		memcpy(dst + place * (bits / 8), src + row * (bits / 8),
+		       bits / 8);
+	}
+	return HETACC_OK;
+}
+
+cnrtRet_t cnrtFilterReshape(void *dst, const void *src, int n, int h, int w,
+			    int c, cnrtDataType_t type)
+{
+	return mlu_result(MLU_LEGACY, reshape(dst, src, n, h, w, c, type));
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/* What the files of the CNRT layer share. */
+#ifndef HETACC_CNRT_RUNTIME_H
+#define HETACC_CNRT_RUNTIME_H
+
+#include "libuser/headers/bang/cnrt.h"
+#include "libuser/headers/bang/hetacc_bang_cards.h"
+#include "libuser/headers/hetacc.h"
+
+#define MLU_MAX_DIM 65535u /* tasks along an axis */
+
+/*
+ * Which set of codes a call answers in. Calls that both generations have answer
+ * in the legacy one between cnrtInit() and cnrtDestroy().
+ */
+enum mlu_generation {
+	MLU_CURRENT,
+	MLU_LEGACY,
+	MLU_EITHER,
+};
+
+struct mlu_card {
+	int arch;
+	const char *name;
+	int nram_kb, wram_kb, sram_kb;
+	int clusters;
+};
+
+/* The card that the program's kernels were built for, and its filter layout. */
+const struct mlu_card *mlu_card(void);
+int mlu_wram_lanes(void);
+
+/* The calling thread's device. */
+int mlu_device(void);
+bool mlu_is_legacy(void);
+
+/* Turns @status into a code, which becomes the last error if it is one. */
+cnrtRet_t mlu_result(enum mlu_generation generation, enum hetacc_status status);
+
+/* The same for the one error that has no status of its own. */
+cnrtRet_t mlu_bad_direction(void);
+
+/* Refuses a NULL @pointer, which the caller knows as @name. */
+enum hetacc_status mlu_need(const void *pointer, const char *name);
+
+enum hetacc_status mlu_stream(cnrtQueue_t queue, struct hetacc_stream **stream);
+
+/* <<<>>> has no result, so the next wait for @stream gives its error. */
+void mlu_defer_error(struct hetacc_stream *stream, enum hetacc_status status);
+
+#endif /* HETACC_CNRT_RUNTIME_H */
