@@ -214,6 +214,21 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool,
 				    enum cudaMemPoolAttr attr, void *value);
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool,
 				    enum cudaMemPoolAttr attr, void *value);
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
+				 const struct cudaMemAccessDesc *list,
+				 size_t count);
+cudaError_t
+cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
+				   enum cudaMemAllocationHandleType type,
+				   unsigned int flags);
+cudaError_t
+cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
+				     enum cudaMemAllocationHandleType type,
+				     unsigned int flags);
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data,
+				     void *ptr);
+cudaError_t cudaMemPoolImportPointer(void **ptr, cudaMemPool_t pool,
+				     struct cudaMemPoolPtrExportData *data);
 
 /* Arrays */
 struct cudaChannelFormatDesc

@@ -1,0 +1,476 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Stream capture: work that is submitted becomes the nodes of a graph.
+ *
+ * A capture marks each stream that has joined it with the nodes that the
+ * stream's next work comes after. Recording an event gives the event the same
+ * mark, and waiting for it adds that mark to the waiting stream's.
+ */
+#include "libuser/cuda/graph.h"
+
+struct capture {
+	cudaGraph_t graph;
+	struct hetacc_stream *origin;
+	unsigned long long id;
+	enum cudaStreamCaptureMode mode;
+	pthread_t thread;
+	bool invalid;
+};
+
+struct mark {
+	struct mark *next;
+	struct capture *capture;
+	const void *owner; /* a stream or an event */
+	bool is_stream;
+	struct cudart_nodes last;
+};
+
+/* Guards the marks and their captures. With no marks, nobody takes it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct mark *_Atomic marks;
+
+#define for_each_mark(mark) \
+	for (struct mark *mark = marks; mark; mark = mark->next)
+
+static struct mark *find(const void *owner)
+{
+	for_each_mark(mark)
+		if (mark->owner == owner)
+			return mark;
+	return NULL;
+}
+
+static struct mark *add_mark(struct capture *capture, const void *owner,
+			     bool is_stream)
+{
+	struct mark *mark = malloc(sizeof(*mark));
+
+	if (mark) {
+		*mark = (struct mark){ marks, capture, owner, is_stream, {} };
+		marks = mark;
+	}
+	return mark;
+}
+
+/* Removes the marks of a stream, an event or a whole capture. */
+static void remove_marks(const void *of)
+{
+	struct mark *kept = marks, **link = &kept;
+
+	while (*link) {
+		struct mark *mark = *link;
+
+		if (mark->owner != of && mark->capture != of) {
+			link = &mark->next;
+			continue;
+		}
+		*link = mark->next;
+		free(mark->last.at);
+		free(mark);
+	}
+	marks = kept;
+}
+
+static cudaError_t invalidate(struct capture *capture, cudaError_t err)
+{
+	if (err)
+		capture->invalid = true;
+	return err;
+}
+
+/* The legacy stream would have to wait for the blocking streams. */
+static cudaError_t check_legacy(struct hetacc_stream *stream, bool spoil)
+{
+	int device = cudart_stream_device(stream);
+	struct hetacc_stream_info info;
+	struct hetacc_stream *legacy;
+	cudaError_t err = cudaSuccess;
+
+	if (hetacc_stream_default(device, &legacy) || stream != legacy)
+		return cudaSuccess;
+	for_each_mark(mark) {
+		if (!mark->is_stream ||
+		    hetacc_stream_get_info((void *)mark->owner, &info) ||
+		    info.device != device ||
+		    !(info.flags & HETACC_STREAM_BLOCKING))
+			continue;
+		err = cudaErrorStreamCaptureImplicit;
+		mark->capture->invalid |= spoil;
+	}
+	return err;
+}
+
+static cudaError_t record(struct mark *stream, cudaEvent_t event)
+{
+	struct mark *mark;
+
+	remove_marks(event);
+	mark = add_mark(stream->capture, event, false);
+	return STEPS(cudart_require(mark, cudaErrorMemoryAllocation),
+		     cudart_nodes_merge(&mark->last, stream->last.at,
+					stream->last.count));
+}
+
+static cudaError_t join(struct mark *mark, struct hetacc_stream *stream,
+			cudaEvent_t handle)
+{
+	struct mark *event = find(handle);
+	struct hetacc_event_info info;
+	struct hetacc_stream *legacy;
+
+	if (!event) {
+		hetacc_event_get_info(cudart_core_event(handle), &info);
+		return cudart_require(!info.recorded,
+				      cudaErrorStreamCaptureIsolation);
+	}
+	if (mark && mark->capture != event->capture)
+		return invalidate(event->capture, cudaErrorStreamCaptureMerge);
+	if (!hetacc_stream_default(cudart_stream_device(stream), &legacy) &&
+	    stream == legacy)
+		return invalidate(event->capture,
+				  cudaErrorStreamCaptureImplicit);
+	mark = mark ?: add_mark(event->capture, stream, true);
+	return STEPS(cudart_require(mark, cudaErrorMemoryAllocation),
+		     cudart_nodes_merge(&mark->last, event->last.at,
+					event->last.count));
+}
+
+static cudaError_t append(struct mark *mark, const struct cudart_work *work)
+{
+	cudaGraphNode_t node;
+	cudaError_t err = cudart_graph_add(&node, mark->capture->graph,
+					   mark->last.at, mark->last.count,
+					   work);
+
+	if (err)
+		return err;
+	mark->last.count = 0;
+	return cudart_nodes_merge(&mark->last, &node, 1);
+}
+
+static cudaError_t take(struct hetacc_stream *stream,
+			const struct cudart_work *work, bool *taken)
+{
+	bool records = work->type == cudaGraphNodeTypeEventRecord;
+	bool joins = work->type == cudaGraphNodeTypeWaitEvent && work->internal;
+	struct mark *mark = find(stream);
+
+	*taken = mark || (joins && find(work->event));
+	if (!*taken && records)
+		remove_marks(work->event);
+	if (!*taken)
+		return check_legacy(stream, true);
+	if (!mark)
+		return join(NULL, stream, work->event);
+	if (mark->capture->invalid)
+		return cudaErrorStreamCaptureInvalidated;
+	if (joins)
+		return invalidate(mark->capture,
+				  join(mark, stream, work->event));
+	if (records && work->internal)
+		return invalidate(mark->capture, record(mark, work->event));
+	return invalidate(mark->capture, append(mark, work));
+}
+
+/* Unless this sets @taken, or fails, the caller runs the work. */
+cudaError_t cudart_capture(struct hetacc_stream *stream,
+			   const struct cudart_work *work, bool *taken)
+{
+	cudaError_t err;
+
+	if (!marks)
+		return cudaSuccess;
+	pthread_mutex_lock(&lock);
+	err = take(stream, work, taken);
+	pthread_mutex_unlock(&lock);
+	return err;
+}
+
+bool cudart_is_capturing(struct hetacc_stream *stream)
+{
+	bool found;
+
+	pthread_mutex_lock(&lock);
+	found = find(stream);
+	pthread_mutex_unlock(&lock);
+	return found;
+}
+
+/* Fails with @err, and spoils the capture, if any mark is in the way. */
+static cudaError_t forbid(bool (*in_way)(const struct mark *mark,
+					 const void *what),
+			  const void *what, cudaError_t err)
+{
+	bool found = false;
+
+	if (!marks)
+		return cudaSuccess;
+	pthread_mutex_lock(&lock);
+	for_each_mark(mark)
+		if (in_way(mark, what))
+			found = invalidate(mark->capture, err);
+	pthread_mutex_unlock(&lock);
+	return found ? err : cudaSuccess;
+}
+
+static bool is_owned_by(const struct mark *mark, const void *owner)
+{
+	return mark->owner == owner;
+}
+
+static bool is_on_device(const struct mark *mark, const void *device)
+{
+	return mark->is_stream && cudart_stream_device((void *)mark->owner) ==
+					  *(const int *)device;
+}
+
+static bool restricts_thread(const struct mark *mark, const void *mode)
+{
+	const struct capture *capture = mark->capture;
+	enum cudaStreamCaptureMode own =
+		*(const enum cudaStreamCaptureMode *)mode;
+
+	if (own == cudaStreamCaptureModeRelaxed ||
+	    capture->mode == cudaStreamCaptureModeRelaxed)
+		return false;
+	return pthread_equal(capture->thread, pthread_self()) ||
+	       (own == cudaStreamCaptureModeGlobal && capture->mode == own);
+}
+
+/* Enters a call that a replay would leave out, such as cudaMalloc(). */
+cudaError_t cudart_enter_blocking(void)
+{
+	return STEPS(cudart_enter(),
+		     forbid(restricts_thread, &cudart_thread.capture_mode,
+			    cudaErrorStreamCaptureUnsupported));
+}
+
+/* These three are for calls that wait: captured work never finishes. */
+cudaError_t cudart_capture_forbid_stream(struct hetacc_stream *stream)
+{
+	cudaError_t err =
+		forbid(is_owned_by, stream, cudaErrorStreamCaptureUnsupported);
+
+	if (err || !marks)
+		return err;
+	pthread_mutex_lock(&lock);
+	err = check_legacy(stream, true);
+	pthread_mutex_unlock(&lock);
+	return err;
+}
+
+cudaError_t cudart_capture_forbid_device(int device)
+{
+	return forbid(is_on_device, &device, cudaErrorStreamCaptureUnsupported);
+}
+
+cudaError_t cudart_capture_forbid_event(cudaEvent_t event)
+{
+	return forbid(is_owned_by, event, cudaErrorCapturedEvent);
+}
+
+static cudaGraph_t finish(struct capture *capture)
+{
+	cudaGraph_t graph = capture->graph;
+
+	graph->capturing = false;
+	remove_marks(capture);
+	free(capture);
+	return graph;
+}
+
+/* The stream or event is being destroyed. */
+void cudart_capture_forget(const void *stream_or_event)
+{
+	cudaGraph_t abandoned = NULL;
+	struct mark *mark;
+
+	pthread_mutex_lock(&lock);
+	mark = find(stream_or_event);
+	if (mark && mark->capture->origin == stream_or_event)
+		abandoned = finish(mark->capture);
+	else
+		remove_marks(stream_or_event);
+	pthread_mutex_unlock(&lock);
+	if (abandoned)
+		cudart_graph_free(abandoned);
+}
+
+static cudaError_t begin(struct hetacc_stream *stream,
+			 enum cudaStreamCaptureMode mode)
+{
+	static unsigned long long last_id;
+	struct capture *capture;
+	cudaGraph_t graph;
+	cudaError_t err =
+		STEPS(cudart_require(!find(stream), cudaErrorIllegalState),
+		      cudaGraphCreate(&graph, 0));
+
+	if (err)
+		return err;
+	capture = malloc(sizeof(*capture));
+	if (!capture || !add_mark(capture, stream, true)) {
+		free(capture);
+		cudart_graph_free(graph);
+		return cudaErrorMemoryAllocation;
+	}
+	graph->capturing = true;
+	*capture = (struct capture){
+		.graph = graph,
+		.origin = stream,
+		.id = ++last_id,
+		.mode = mode,
+		.thread = pthread_self(),
+	};
+	return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t handle,
+				   enum cudaStreamCaptureMode mode)
+{
+	struct hetacc_stream *stream, *legacy;
+	cudaError_t err =
+		STEPS(cudart_valid(mode <= cudaStreamCaptureModeRelaxed),
+		      cudart_stream(handle, &stream),
+		      cudart_stream(cudaStreamLegacy, &legacy),
+		      cudart_require(stream != legacy,
+				     cudaErrorStreamCaptureUnsupported));
+
+	if (err)
+		return cudart_leave(err);
+	pthread_mutex_lock(&lock);
+	err = begin(stream, mode);
+	pthread_mutex_unlock(&lock);
+	return cudart_leave(err);
+}
+
+/* A node that nothing follows must be among the origin's last. */
+static bool is_joined(const struct mark *origin)
+{
+	for_each_mark(mark) {
+		if (mark->capture != origin->capture || !mark->is_stream)
+			continue;
+		for (size_t i = 0; i < mark->last.count; i++)
+			if (!mark->last.at[i]->after.count &&
+			    !cudart_nodes_has(&origin->last, mark->last.at[i]))
+				return false;
+	}
+	return true;
+}
+
+static cudaError_t end(struct mark *mark, cudaGraph_t *graph)
+{
+	struct capture *capture;
+	cudaError_t err;
+
+	if (!mark)
+		return cudaErrorIllegalState;
+	capture = mark->capture;
+	if (capture->origin != mark->owner)
+		return invalidate(capture, cudaErrorStreamCaptureUnmatched);
+	if (capture->mode != cudaStreamCaptureModeRelaxed &&
+	    !pthread_equal(capture->thread, pthread_self()))
+		err = cudaErrorStreamCaptureWrongThread;
+	else if (capture->invalid)
+		err = cudaErrorStreamCaptureInvalidated;
+	else
+		err = cudart_require(is_joined(mark),
+				     cudaErrorStreamCaptureUnjoined);
+	*graph = finish(capture);
+	return err;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *result)
+{
+	struct hetacc_stream *stream;
+	cudaGraph_t graph = NULL;
+	cudaError_t err = cudart_stream(handle, &stream);
+
+	if (err)
+		return cudart_leave(err);
+	pthread_mutex_lock(&lock);
+	err = end(find(stream), &graph);
+	pthread_mutex_unlock(&lock);
+	if (result)
+		*result = err ? NULL : graph;
+	if (graph && (err || !result))
+		cudart_graph_free(graph);
+	return cudart_leave(err);
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle,
+				     enum cudaStreamCaptureStatus *status,
+				     unsigned long long *id, cudaGraph_t *graph,
+				     const cudaGraphNode_t **deps,
+				     size_t *count)
+{
+	struct hetacc_stream *stream;
+	struct mark *mark;
+	cudaError_t err =
+		STEPS(cudart_valid(status), cudart_stream(handle, &stream));
+
+	if (err)
+		return cudart_leave(err);
+	pthread_mutex_lock(&lock);
+	mark = find(stream);
+	if (!mark) {
+		*status = cudaStreamCaptureStatusNone;
+		err = check_legacy(stream, false);
+	} else if (mark->capture->invalid) {
+		*status = cudaStreamCaptureStatusInvalidated;
+	} else {
+		*status = cudaStreamCaptureStatusActive;
+		if (id)
+			*id = mark->capture->id;
+		if (graph)
+			*graph = mark->capture->graph;
+		if (deps)
+			*deps = mark->last.at;
+		if (count)
+			*count = mark->last.count;
+	}
+	pthread_mutex_unlock(&lock);
+	return cudart_leave(err);
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
+				  enum cudaStreamCaptureStatus *status)
+{
+	return cudaStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL);
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t handle,
+						cudaGraphNode_t *deps,
+						size_t count,
+						unsigned int flags)
+{
+	struct hetacc_stream *stream;
+	struct mark *mark;
+	cudaError_t err =
+		STEPS(cudart_valid(flags <= cudaStreamSetCaptureDependencies),
+		      cudart_stream(handle, &stream));
+
+	if (err)
+		return cudart_leave(err);
+	pthread_mutex_lock(&lock);
+	mark = find(stream);
+	err = STEPS(cudart_require(mark, cudaErrorIllegalState),
+		    cudart_graph_check(mark->capture->graph, deps, count));
+	if (!err && flags == cudaStreamSetCaptureDependencies)
+		mark->last.count = 0;
+	err = STEPS(err, cudart_nodes_merge(&mark->last, deps, count));
+	pthread_mutex_unlock(&lock);
+	return cudart_leave(err);
+}
+
+cudaError_t
+cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+{
+	enum cudaStreamCaptureMode old = cudart_thread.capture_mode;
+
+	if (!mode || *mode > cudaStreamCaptureModeRelaxed)
+		return cudart_leave(cudaErrorInvalidValue);
+	cudart_thread.capture_mode = *mode;
+	*mode = old;
+	return cudaSuccess;
+}

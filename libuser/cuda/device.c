@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: MIT
+/* Choosing, setting up, waiting for and resetting a device, and its peers. */
+#include "libuser/cuda/work.h"
+#include "libuser/headers/cuda/cuda_profiler_api.h"
+
+#define ALIAS(name) __attribute__((alias(#name)))
+
+/* But for the count of resets, these are hints, kept to be read back. */
+static struct device {
+	atomic_uint resets;
+	atomic_uint flags;
+	atomic_uint cache_config;
+	atomic_size_t limits[cudaLimitPersistingL2CacheSize + 1];
+} devices[HETACC_MAX_DEVICES];
+
+static struct device *current(void)
+{
+	return &devices[cudart_thread.device];
+}
+
+cudaError_t cudart_check_device(int device)
+{
+	int count;
+
+	return STEPS(cudart_error(hetacc_device_count(&count)),
+		     cudart_require(device >= 0 && device < count,
+				    cudaErrorInvalidDevice));
+}
+
+/* What was made under an earlier count went with a cudaDeviceReset(). */
+unsigned int cudart_resets(int device)
+{
+	return devices[device].resets;
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version)
+{
+	if (version)
+		*version = CUDART_VERSION;
+	return cudart_leave(cudart_valid(version));
+}
+
+cudaError_t cudaDriverGetVersion(int *version) ALIAS(cudaRuntimeGetVersion);
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+	if (count)
+		*count = 0;
+	return cudart_leave(cudart_valid(count),
+			    cudart_error(hetacc_device_count(count)));
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+	cudaError_t err = STEPS(cudart_valid(device), cudart_check_device(0));
+
+	if (!err)
+		*device = cudart_thread.device;
+	return cudart_leave(err);
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+	cudaError_t err = cudart_check_device(device);
+
+	if (!err)
+		cudart_thread.device = device;
+	return cudart_leave(err);
+}
+
+/* No device is ever busy or exclusive, so the first in the list will do. */
+cudaError_t cudaSetValidDevices(int *list, int count)
+{
+	cudaError_t err = cudart_valid(count >= 0 && (list || !count));
+
+	for (int i = 0; i < count && !err; i++)
+		err = cudart_check_device(list[i]);
+	if (!err && count)
+		cudart_thread.device = list[0];
+	return cudart_leave(err);
+}
+
+/* All devices are alike, so the first matches as well as any. */
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+{
+	cudaError_t err =
+		STEPS(cudart_valid(device && prop), cudart_check_device(0));
+
+	if (!err)
+		*device = 0;
+	return cudart_leave(err);
+}
+
+static cudaError_t set_flags(int device, unsigned int flags)
+{
+	unsigned int schedule = flags & cudaDeviceScheduleMask;
+	cudaError_t err = STEPS(cudart_check_device(device),
+				cudart_valid(!(flags & ~cudaDeviceMask) &&
+					     !(schedule & (schedule - 1))));
+
+	if (!err)
+		devices[device].flags = flags;
+	return err;
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned int flags)
+{
+	return cudart_leave(set_flags(cudart_thread.device, flags));
+}
+
+cudaError_t cudaInitDevice(int device, unsigned int device_flags,
+			   unsigned int flags)
+{
+	if (flags == cudaInitDeviceFlagsAreValid)
+		return cudart_leave(set_flags(device, device_flags));
+	return cudart_leave(cudart_valid(!flags), cudart_check_device(device));
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned int *flags)
+{
+	if (flags)
+		*flags = current()->flags | cudaDeviceMapHost;
+	return cudart_leave(cudart_valid(flags));
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+	int device = cudart_thread.device;
+
+	return cudart_leave(
+		cudart_enter(), cudart_capture_forbid_device(device),
+		cudart_error(hetacc_device_wait(device, HETACC_FOREVER)));
+}
+
+cudaError_t cudaDeviceReset(void)
+{
+	int device = cudart_thread.device;
+	cudaError_t err = STEPS(cudart_require(!cudart_thread.in_callback,
+					       cudaErrorNotPermitted),
+				cudart_check_device(device));
+
+	if (err)
+		return cudart_leave(err);
+
+	/* Programs end with a launch and a reset, and expect what it prints. */
+	if (!hetacc_device_fault(device))
+		hetacc_device_wait(device, HETACC_FOREVER);
+	cudart_pools_reset(device);
+	current()->resets++;
+	current()->flags = 0;
+	current()->cache_config = cudaFuncCachePreferNone;
+	cudart_thread.last_error = cudaSuccess;
+	return cudart_leave(cudart_error(hetacc_device_reset(device)));
+}
+
+static const enum hetacc_limit core_limits[] = {
+	[cudaLimitStackSize] = HETACC_LIMIT_STACK,
+	[cudaLimitPrintfFifoSize] = HETACC_LIMIT_PRINT,
+	[cudaLimitMallocHeapSize] = HETACC_LIMIT_HEAP,
+};
+
+static cudaError_t check_limit(enum cudaLimit limit)
+{
+	return STEPS(cudart_enter(),
+		     cudart_valid(limit < ARRAY_SIZE(devices->limits)));
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+{
+	cudaError_t err = check_limit(limit);
+	enum hetacc_status status;
+
+	if (err)
+		return cudart_leave(err);
+	if (limit >= ARRAY_SIZE(core_limits)) {
+		current()->limits[limit] = value;
+		return cudaSuccess;
+	}
+	status = hetacc_device_set_limit(cudart_thread.device,
+					 core_limits[limit], value);
+	return cudart_leave(cudart_valid(status != HETACC_ERROR_STATE),
+			    cudart_error(status));
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+	cudaError_t err = STEPS(check_limit(limit), cudart_valid(value));
+
+	if (err)
+		return cudart_leave(err);
+	if (limit >= ARRAY_SIZE(core_limits)) {
+		*value = current()->limits[limit];
+		return cudaSuccess;
+	}
+	return cudart_leave(cudart_error(hetacc_device_get_limit(
+		cudart_thread.device, core_limits[limit], value)));
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config)
+{
+	cudaError_t err =
+		STEPS(cudart_enter(),
+		      cudart_valid(config <= cudaFuncCachePreferEqual));
+
+	if (!err)
+		current()->cache_config = config;
+	return cudart_leave(err);
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
+{
+	cudaError_t err = STEPS(cudart_enter(), cudart_valid(config));
+
+	if (!err)
+		*config = current()->cache_config;
+	return cudart_leave(err);
+}
+
+/* As on every card since Maxwell, the width of a bank is fixed. */
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+{
+	return cudart_leave(cudart_enter(),
+			    cudart_valid(config <=
+					 cudaSharedMemBankSizeEightByte));
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
+{
+	cudaError_t err = STEPS(cudart_enter(), cudart_valid(config));
+
+	if (!err)
+		*config = cudaSharedMemBankSizeFourByte;
+	return cudart_leave(err);
+}
+
+/* There is no cache to reset, and no profiler to tell. */
+cudaError_t cudaCtxResetPersistingL2Cache(void)
+{
+	return cudart_leave(cudart_enter());
+}
+
+cudaError_t cudaProfilerStart(void) ALIAS(cudaCtxResetPersistingL2Cache);
+cudaError_t cudaProfilerStop(void) ALIAS(cudaCtxResetPersistingL2Cache);
+
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
+{
+	cudaError_t err = STEPS(cudart_valid(can), cudart_check_device(device),
+				cudart_check_device(peer));
+
+	if (!err)
+		*can = device != peer;
+	return cudart_leave(err);
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr,
+				      int device, int peer)
+{
+	cudaError_t err = STEPS(
+		cudart_check_device(device), cudart_check_device(peer),
+		cudart_require(device != peer, cudaErrorInvalidDevice),
+		cudart_valid(value && attr &&
+			     attr <= cudaDevP2PAttrCudaArrayAccessSupported));
+
+	if (!err)
+		*value = attr != cudaDevP2PAttrPerformanceRank;
+	return cudart_leave(err);
+}
+
+static cudaError_t set_peer(int peer, bool enable)
+{
+	int device = cudart_thread.device;
+	enum hetacc_status status;
+	cudaError_t err =
+		STEPS(cudart_enter(), cudart_check_device(peer),
+		      cudart_require(peer != device, cudaErrorInvalidDevice));
+
+	if (err)
+		return err;
+	status = hetacc_device_set_peer(device, peer, enable);
+	if (status == HETACC_ERROR_EXISTS && enable)
+		return cudaErrorPeerAccessAlreadyEnabled;
+	if (status && !enable)
+		return cudaErrorPeerAccessNotEnabled;
+	return cudart_error(status);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
+{
+	return cudart_leave(cudart_valid(!flags), set_peer(peer, true));
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer)
+{
+	return cudart_leave(set_peer(peer, false));
+}
+
+cudaError_t cudaThreadSynchronize(void) ALIAS(cudaDeviceSynchronize);
+cudaError_t cudaThreadExit(void) ALIAS(cudaDeviceReset);
+cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
+	ALIAS(cudaDeviceSetLimit);
+cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit)
+	ALIAS(cudaDeviceGetLimit);
+cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config)
+	ALIAS(cudaDeviceSetCacheConfig);
+cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config)
+	ALIAS(cudaDeviceGetCacheConfig);

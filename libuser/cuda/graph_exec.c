@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: MIT
+/* An executable graph is a private, sorted clone. */
+#include "libuser/cuda/graph.h"
+
+struct CUgraphExec_st {
+	cudaGraph_t graph;
+	unsigned long long flags;
+	struct hetacc_event *done; /* launches run one after another */
+};
+
+static cudaError_t check_exec(cudaGraphExec_t exec)
+{
+	return STEPS(cudart_enter(),
+		     cudart_valid(cudart_is(exec, CUDART_EXEC)));
+}
+
+static void free_exec(cudaGraphExec_t exec)
+{
+	if (exec->graph)
+		cudart_graph_free(exec->graph);
+	if (exec->done)
+		hetacc_event_destroy(exec->done);
+	cudart_delete(exec);
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *result,
+					  cudaGraph_t graph,
+					  unsigned long long flags)
+{
+	cudaGraphExec_t exec;
+	cudaError_t err = STEPS(
+		cudart_enter(),
+		cudart_valid(
+			result &&
+			flags < 2ULL * cudaGraphInstantiateFlagUseNodePriority),
+		cudart_require(!(flags & cudaGraphInstantiateFlagDeviceLaunch),
+			       cudaErrorNotSupported));
+
+	if (err)
+		return cudart_leave(err);
+	exec = cudart_new(CUDART_EXEC, sizeof(*exec));
+	if (!exec)
+		return cudart_leave(cudaErrorMemoryAllocation);
+	exec->flags = flags;
+	err = STEPS(cudart_graph_clone(&exec->graph, graph),
+		    cudart_graph_sort(exec->graph),
+		    cudart_error(hetacc_event_create(HETACC_EVENT_UNTIMED,
+						     &exec->done)));
+	if (err)
+		free_exec(exec);
+	else
+		*result = exec;
+	return cudart_leave(err);
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
+				 unsigned long long flags)
+{
+	return cudaGraphInstantiateWithFlags(exec, graph, flags);
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
+{
+	cudaError_t err = check_exec(exec);
+
+	if (!err)
+		free_exec(exec);
+	return cudart_leave(err);
+}
+
+cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec,
+				  unsigned long long *flags)
+{
+	cudaError_t err = STEPS(check_exec(exec), cudart_valid(flags));
+
+	if (!err)
+		*flags = exec->flags;
+	return cudart_leave(err);
+}
+
+/* Its kernels were translated and loaded when their nodes were made. */
+cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t handle)
+{
+	struct hetacc_stream *stream;
+
+	return cudart_leave(check_exec(exec), cudart_stream(handle, &stream));
+}
+
+cudaError_t cudart_graph_run(struct hetacc_stream *stream, cudaGraph_t graph,
+			     unsigned int flags)
+{
+	cudaError_t err = cudaSuccess;
+
+	for (size_t i = 0; i < graph->order.count && !err; i++)
+		if (!graph->order.at[i]->disabled)
+			err = cudart_work_run(stream, &graph->order.at[i]->work,
+					      flags);
+	return err;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t handle)
+{
+	unsigned int flags = CUDART_IN_GRAPH;
+	struct hetacc_stream *stream;
+	cudaError_t err = STEPS(check_exec(exec),
+				cudart_stream(handle, &stream),
+				cudart_capture_forbid_stream(stream));
+
+	if (err)
+		return cudart_leave(err);
+	if (exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch)
+		flags |= CUDART_AUTO_FREE;
+	return cudart_leave(
+		cudart_error(hetacc_stream_wait_event(stream, exec->done)),
+		cudart_graph_run(stream, exec->graph, flags),
+		cudart_error(hetacc_event_record(exec->done, stream)));
+}
+
+/* Nodes are paired by the order of their making, and edges likewise. */
+static enum cudaGraphExecUpdateResult
+compare(cudaGraph_t old, cudaGraph_t new, cudaGraphExecUpdateResultInfo *info)
+{
+	if (old->nodes.count != new->nodes.count)
+		return cudaGraphExecUpdateErrorTopologyChanged;
+	for (size_t i = 0; i < new->nodes.count; i++) {
+		cudaGraphNode_t was = old->nodes.at[i], node = new->nodes.at[i];
+
+		info->errorNode = node;
+		if (was->before.count != node->before.count)
+			return cudaGraphExecUpdateErrorTopologyChanged;
+		for (size_t j = 0; j < node->before.count; j++) {
+			if (was->before.at[j]->index ==
+			    node->before.at[j]->index)
+				continue;
+			info->errorFromNode = node->before.at[j];
+			return cudaGraphExecUpdateErrorTopologyChanged;
+		}
+		if (was->work.type != node->work.type)
+			return cudaGraphExecUpdateErrorNodeTypeChanged;
+	}
+	info->errorNode = NULL;
+	return cudaGraphExecUpdateSuccess;
+}
+
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
+				cudaGraphExecUpdateResultInfo *info)
+{
+	cudaGraph_t clone;
+	cudaError_t err = STEPS(check_exec(exec),
+				cudart_graph_check(graph, NULL, 0),
+				cudart_valid(info));
+
+	if (err)
+		return cudart_leave(err);
+	*info = (cudaGraphExecUpdateResultInfo){};
+	info->result = compare(exec->graph, graph, info);
+	err = STEPS(cudart_require(!info->result,
+				   cudaErrorGraphExecUpdateFailure),
+		    cudart_graph_clone(&clone, graph));
+	if (err)
+		return cudart_leave(err);
+	err = cudart_graph_sort(clone);
+	if (err) {
+		cudart_graph_free(clone);
+		return cudart_leave(err);
+	}
+
+	/* Its nodes are still known by those that it was first made from. */
+	for (size_t i = 0; i < clone->nodes.count; i++) {
+		clone->nodes.at[i]->original =
+			exec->graph->nodes.at[i]->original;
+		clone->nodes.at[i]->disabled =
+			exec->graph->nodes.at[i]->disabled;
+	}
+	cudart_graph_free(exec->graph);
+	exec->graph = clone;
+	return cudaSuccess;
+}
+
+/* Returns the executable graph's copy of a node, or NULL. */
+cudaGraphNode_t cudart_exec_node(cudaGraphExec_t exec, cudaGraphNode_t original)
+{
+	return check_exec(exec) ? NULL :
+				  cudart_graph_find_copy(exec->graph, original);
+}
+
+static cudaError_t check_switchable(cudaGraphNode_t node)
+{
+	return cudart_valid(node && node->work.type <= cudaGraphNodeTypeMemset);
+}
+
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec,
+				    cudaGraphNode_t original,
+				    unsigned int enabled)
+{
+	cudaGraphNode_t node = cudart_exec_node(exec, original);
+	cudaError_t err = check_switchable(node);
+
+	if (!err)
+		node->disabled = !enabled;
+	return cudart_leave(err);
+}
+
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec,
+				    cudaGraphNode_t original,
+				    unsigned int *enabled)
+{
+	cudaGraphNode_t node = cudart_exec_node(exec, original);
+	cudaError_t err = STEPS(cudart_valid(enabled), check_switchable(node));
+
+	if (!err)
+		*enabled = !node->disabled;
+	return cudart_leave(err);
+}

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Memory and events that several processes share. A handle is libhetacc's token
+ * for a piece of device memory; for an event, that memory holds two counters.
+ */
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "libuser/cuda/work.h"
+
+struct cudart_shared_event {
+	uint64_t recorded; /* raised by the call that records the event */
+	uint64_t reached; /* set to the same by the stream, when it gets there */
+};
+
+struct hold {
+	struct cudart_shared_event *shared;
+	uint64_t target;
+};
+
+_Static_assert(sizeof(struct hetacc_token) == CUDA_IPC_HANDLE_SIZE,
+	       "a handle is a token");
+
+static cudaError_t export(void *handle, const void *pointer)
+{
+	return STEPS(cudart_enter(), cudart_valid(handle),
+		     cudart_error(hetacc_export(pointer, handle)));
+}
+
+static cudaError_t import(int device, const void *handle, const char *origin,
+			  void **pointer)
+{
+	return STEPS(
+		cudart_enter(), cudart_valid(handle && pointer),
+		cudart_error(hetacc_import(device, handle, origin, pointer)));
+}
+
+cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer)
+{
+	return cudart_leave(export(handle, pointer));
+}
+
+cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle,
+				 unsigned int flags)
+{
+	return cudart_leave(
+		cudart_valid(flags <= cudaIpcMemLazyEnablePeerAccess),
+		import(cudart_thread.device, &handle, __func__, pointer));
+}
+
+cudaError_t cudaIpcCloseMemHandle(void *pointer)
+{
+	return cudart_leave(
+		cudart_enter(), cudart_valid(pointer),
+		cudart_error(hetacc_free(pointer, HETACC_MEMORY_IMPORTED)));
+}
+
+/* A pointer's token says all, so a pool's file only names its device. */
+cudaError_t
+cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
+				   enum cudaMemAllocationHandleType type,
+				   unsigned int flags)
+{
+	int device, fd;
+	cudaError_t err = STEPS(
+		cudart_valid(handle && !flags &&
+			     type == cudaMemHandleTypePosixFileDescriptor),
+		cudart_pool_device(pool, &device));
+
+	if (err)
+		return cudart_leave(err);
+	fd = memfd_create("hetacc pool", MFD_CLOEXEC);
+	if (fd < 0)
+		return cudart_leave(cudaErrorOperatingSystem);
+	if (write(fd, &device, sizeof(device)) != sizeof(device)) {
+		close(fd);
+		return cudart_leave(cudaErrorOperatingSystem);
+	}
+	*(int *)handle = fd;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
+				     enum cudaMemAllocationHandleType type,
+				     unsigned int flags)
+{
+	struct cudaMemPoolProps props = {
+		.allocType = cudaMemAllocationTypePinned,
+		.handleTypes = type,
+		.location.type = cudaMemLocationTypeDevice,
+	};
+
+	return cudart_leave(
+		cudart_valid(!flags &&
+			     type == cudaMemHandleTypePosixFileDescriptor &&
+			     pread((int)(intptr_t)handle, &props.location.id,
+				   sizeof(int), 0) == sizeof(int)),
+		cudaMemPoolCreate(pool, &props));
+}
+
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data,
+				     void *pointer)
+{
+	return cudart_leave(cudart_valid(cudart_lease_find(pointer)),
+			    export(data, pointer));
+}
+
+cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
+				     struct cudaMemPoolPtrExportData *data)
+{
+	int device;
+
+	return cudart_leave(
+		cudart_pool_device(pool, &device),
+		import(device, data, __func__, pointer),
+		cudart_error(hetacc_memory_set_data(*pointer, true)));
+}
+
+/* Access is granted by device, so it opens all that the pool's device holds. */
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
+				 const struct cudaMemAccessDesc *list,
+				 size_t count)
+{
+	int device;
+	cudaError_t err = STEPS(cudart_pool_device(pool, &device),
+				cudart_valid(list || !count));
+
+	for (size_t i = 0; i < count && !err; i++) {
+		int peer = list[i].location.id;
+
+		err = STEPS(
+			cudart_valid(list[i].location.type ==
+				     cudaMemLocationTypeDevice),
+			cudart_check_device(peer),
+			cudart_require(list[i].flags ==
+					       cudaMemAccessFlagsProtReadWrite,
+				       cudaErrorNotSupported));
+		if (!err && peer != device)
+			hetacc_device_set_peer(peer, device, true);
+	}
+	return cudart_leave(err);
+}
+
+cudaError_t cudart_ipc_share(struct cudart_event *event)
+{
+	return cudart_error(STEPS(
+		hetacc_alloc(event->device, HETACC_MEMORY_DEVICE,
+			     sizeof(*event->shared), "an interprocess event",
+			     (void **)&event->shared),
+		hetacc_fill(NULL, event->shared, 0, 1, sizeof(*event->shared),
+			    0)));
+}
+
+cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *result,
+				  cudaEvent_t handle)
+{
+	struct cudart_event *event;
+
+	return cudart_leave(cudart_event(handle, &event),
+			    cudart_require(event->shared,
+					   cudaErrorInvalidResourceHandle),
+			    export(result, event->shared));
+}
+
+cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *result,
+				   cudaIpcEventHandle_t handle)
+{
+	struct cudart_event *event;
+	cudaError_t err =
+		STEPS(cudaEventCreateWithFlags(result, cudaEventDisableTiming),
+		      cudart_event(*result, &event));
+
+	if (err)
+		return err;
+	err = import(event->device, &handle, __func__, (void **)&event->shared);
+	if (err)
+		cudaEventDestroy(*result);
+	return cudart_leave(err);
+}
+
+static cudaError_t peek(const uint64_t *counter, uint64_t *value)
+{
+	return cudart_error(hetacc_copy(NULL, value, counter, sizeof(*value),
+					HETACC_SRC_KNOWN));
+}
+
+cudaError_t cudart_ipc_record(struct cudart_event *event,
+			      struct hetacc_stream *stream)
+{
+	struct cudart_shared_event *shared = event->shared;
+	uint64_t last = 0;
+
+	return STEPS(peek(&shared->recorded, &last),
+		     cudart_error(STEPS(
+			     hetacc_fill(NULL, &shared->recorded, last + 1,
+					 sizeof(last), sizeof(last), 0),
+			     hetacc_fill(stream, &shared->reached, last + 1,
+					 sizeof(last), sizeof(last), 0))));
+}
+
+/* Processes share no timeline, so a waiter looks once a millisecond. */
+static cudaError_t await(const struct hold *hold, bool block)
+{
+	const struct timespec pause = { .tv_nsec = 1000000 };
+
+	for (;;) {
+		uint64_t reached;
+		cudaError_t err = peek(&hold->shared->reached, &reached);
+
+		if (err || reached >= hold->target)
+			return err;
+		if (!block)
+			return cudaErrorNotReady;
+		nanosleep(&pause, NULL);
+	}
+}
+
+cudaError_t cudart_ipc_wait(struct cudart_event *event, bool block)
+{
+	struct hold hold = { .shared = event->shared };
+
+	return STEPS(peek(&hold.shared->recorded, &hold.target),
+		     await(&hold, block));
+}
+
+static void hold_stream(void *hold, enum hetacc_status status)
+{
+	if (!status)
+		await(hold, true);
+	free(hold);
+}
+
+cudaError_t cudart_ipc_hold(struct cudart_event *event,
+			    struct hetacc_stream *stream)
+{
+	struct hold hold = { .shared = event->shared };
+
+	return STEPS(peek(&hold.shared->recorded, &hold.target),
+		     cudart_call_later(stream, hold_stream, &hold,
+				       sizeof(hold)));
+}

@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: MIT
+/*
+ * What a device says of itself. Its limits are those of compute capability 8.0,
+ * where the engine sets none of its own.
+ */
+#include "libuser/cuda/runtime.h"
+
+/*
+ * Programs take processors times occupancy for the blocks that are sure to run
+ * together, so the engine's resident blocks are shared out among this many.
+ */
+#define PROCESSORS 4
+
+static const struct cudaDeviceProp fixed = {
+	.name = "hetacc virtual accelerator",
+	.uuid = { "hetacc device" },
+	.major = 8,
+	.minor = 0,
+	.multiProcessorCount = PROCESSORS,
+	.maxThreadsPerMultiProcessor = 2048,
+	.maxThreadsDim = { 1024, 1024, 64 },
+	.sharedMemPerBlock = 48 << 10,
+	.totalConstMem = 64 << 10,
+	.regsPerBlock = 65536,
+	.regsPerMultiprocessor = 65536,
+	.memPitch = INT_MAX,
+	.clockRate = 1000000, /* in kHz: clock() counts nanoseconds */
+	.memoryClockRate = 1000000,
+	.memoryBusWidth = 64,
+	.l2CacheSize = 1 << 20,
+	.textureAlignment = CUDART_TEXTURE_ALIGN,
+	.texturePitchAlignment = CUDART_TEXTURE_PITCH_ALIGN,
+	.surfaceAlignment = CUDART_TEXTURE_ALIGN,
+	.maxTexture1D = 131072,
+	.maxTexture1DMipmap = 32768,
+	.maxTexture1DLinear = 1 << 28,
+	.maxTexture2D = { 131072, 65536 },
+	.maxTexture2DMipmap = { 32768, 32768 },
+	.maxTexture2DLinear = { 131072, 65000, 2097120 },
+	.maxTexture2DGather = { 32768, 32768 },
+	.maxTexture3D = { 16384, 16384, 16384 },
+	.maxTexture3DAlt = { 8192, 8192, 32768 },
+	.maxTextureCubemap = 32768,
+	.maxTexture1DLayered = { 32768, 2048 },
+	.maxTexture2DLayered = { 32768, 32768, 2048 },
+	.maxTextureCubemapLayered = { 32768, 2046 },
+	.maxSurface1D = 32768,
+	.maxSurface2D = { 131072, 65536 },
+	.maxSurface3D = { 16384, 16384, 16384 },
+	.maxSurface1DLayered = { 32768, 2048 },
+	.maxSurface2DLayered = { 32768, 32768, 2048 },
+	.maxSurfaceCubemap = 32768,
+	.maxSurfaceCubemapLayered = { 32768, 2046 },
+	.deviceOverlap = 1,
+	.asyncEngineCount = 2,
+	.concurrentKernels = 1,
+	.streamPrioritiesSupported = 1,
+	.computePreemptionSupported = 1,
+	.cooperativeLaunch = 1,
+	.globalL1CacheSupported = 1,
+	.localL1CacheSupported = 1,
+	.singleToDoublePrecisionPerfRatio = 2,
+	.canMapHostMemory = 1,
+	.unifiedAddressing = 1,
+	.managedMemory = 1,
+	.concurrentManagedAccess = 1,
+	.hostNativeAtomicSupported = 1,
+	.hostRegisterSupported = 1,
+	.hostRegisterReadOnlySupported = 1,
+	.canUseHostPointerForRegisteredMem = 1,
+	.memoryPoolsSupported = 1,
+	.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor,
+	.ipcEventSupported = 1,
+};
+
+/* Where each attribute lies among the properties. */
+static const struct field {
+	unsigned short offset;
+	unsigned short bytes;
+} fields[cudaDevAttrMax] = {
+#define FIELD(name) \
+	{ offsetof(struct cudaDeviceProp, name), sizeof(fixed.name) }
+	[cudaDevAttrMaxThreadsPerBlock] = FIELD(maxThreadsPerBlock),
+	[cudaDevAttrWarpSize] = FIELD(warpSize),
+	[cudaDevAttrClockRate] = FIELD(clockRate),
+	[cudaDevAttrTextureAlignment] = FIELD(textureAlignment),
+	[cudaDevAttrMultiProcessorCount] = FIELD(multiProcessorCount),
+	[cudaDevAttrIntegrated] = FIELD(integrated),
+	[cudaDevAttrCanMapHostMemory] = FIELD(canMapHostMemory),
+	[cudaDevAttrComputeMode] = FIELD(computeMode),
+	[cudaDevAttrSurfaceAlignment] = FIELD(surfaceAlignment),
+	[cudaDevAttrConcurrentKernels] = FIELD(concurrentKernels),
+	[cudaDevAttrTccDriver] = FIELD(tccDriver),
+	[cudaDevAttrMemoryClockRate] = FIELD(memoryClockRate),
+	[cudaDevAttrL2CacheSize] = FIELD(l2CacheSize),
+	[cudaDevAttrMaxThreadsPerMultiProcessor] =
+		FIELD(maxThreadsPerMultiProcessor),
+	[cudaDevAttrAsyncEngineCount] = FIELD(asyncEngineCount),
+	[cudaDevAttrUnifiedAddressing] = FIELD(unifiedAddressing),
+	[cudaDevAttrTexturePitchAlignment] = FIELD(texturePitchAlignment),
+	[cudaDevAttrStreamPrioritiesSupported] =
+		FIELD(streamPrioritiesSupported),
+	[cudaDevAttrGlobalL1CacheSupported] = FIELD(globalL1CacheSupported),
+	[cudaDevAttrLocalL1CacheSupported] = FIELD(localL1CacheSupported),
+	[cudaDevAttrManagedMemory] = FIELD(managedMemory),
+	[cudaDevAttrHostNativeAtomicSupported] =
+		FIELD(hostNativeAtomicSupported),
+	[cudaDevAttrSingleToDoublePrecisionPerfRatio] =
+		FIELD(singleToDoublePrecisionPerfRatio),
+	[cudaDevAttrConcurrentManagedAccess] = FIELD(concurrentManagedAccess),
+	[cudaDevAttrComputePreemptionSupported] =
+		FIELD(computePreemptionSupported),
+	[cudaDevAttrCanUseHostPointerForRegisteredMem] =
+		FIELD(canUseHostPointerForRegisteredMem),
+	[cudaDevAttrCooperativeLaunch] = FIELD(cooperativeLaunch),
+	[cudaDevAttrHostRegisterSupported] = FIELD(hostRegisterSupported),
+	[cudaDevAttrHostRegisterReadOnlySupported] =
+		FIELD(hostRegisterReadOnlySupported),
+	[cudaDevAttrMemoryPoolsSupported] = FIELD(memoryPoolsSupported),
+	[cudaDevAttrMemoryPoolSupportedHandleTypes] =
+		FIELD(memoryPoolSupportedHandleTypes),
+	[cudaDevAttrMaxBlockDimX] = FIELD(maxThreadsDim[0]),
+	[cudaDevAttrMaxBlockDimY] = FIELD(maxThreadsDim[1]),
+	[cudaDevAttrMaxBlockDimZ] = FIELD(maxThreadsDim[2]),
+	[cudaDevAttrMaxGridDimX] = FIELD(maxGridSize[0]),
+	[cudaDevAttrMaxGridDimY] = FIELD(maxGridSize[1]),
+	[cudaDevAttrMaxGridDimZ] = FIELD(maxGridSize[2]),
+	[cudaDevAttrMaxSharedMemoryPerBlock] = FIELD(sharedMemPerBlock),
+	[cudaDevAttrTotalConstantMemory] = FIELD(totalConstMem),
+	[cudaDevAttrMaxPitch] = FIELD(memPitch),
+	[cudaDevAttrMaxRegistersPerBlock] = FIELD(regsPerBlock),
+	[cudaDevAttrGpuOverlap] = FIELD(deviceOverlap),
+	[cudaDevAttrKernelExecTimeout] = FIELD(kernelExecTimeoutEnabled),
+	[cudaDevAttrPciBusId] = FIELD(pciBusID),
+	[cudaDevAttrGlobalMemoryBusWidth] = FIELD(memoryBusWidth),
+	[cudaDevAttrComputeCapabilityMajor] = FIELD(major),
+	[cudaDevAttrComputeCapabilityMinor] = FIELD(minor),
+	[cudaDevAttrMaxSharedMemoryPerMultiprocessor] =
+		FIELD(sharedMemPerMultiprocessor),
+	[cudaDevAttrMaxRegistersPerMultiprocessor] =
+		FIELD(regsPerMultiprocessor),
+	[cudaDevAttrMaxSharedMemoryPerBlockOptin] =
+		FIELD(sharedMemPerBlockOptin),
+	[cudaDevAttrMaxBlocksPerMultiprocessor] =
+		FIELD(maxBlocksPerMultiProcessor),
+	[cudaDevAttrIpcEventSupport] = FIELD(ipcEventSupported),
+	[cudaDevAttrMaxTexture1DWidth] = FIELD(maxTexture1D),
+	[cudaDevAttrMaxTexture2DWidth] = FIELD(maxTexture2D[0]),
+	[cudaDevAttrMaxTexture2DHeight] = FIELD(maxTexture2D[1]),
+	[cudaDevAttrMaxTexture3DWidth] = FIELD(maxTexture3D[0]),
+	[cudaDevAttrMaxTexture3DHeight] = FIELD(maxTexture3D[1]),
+	[cudaDevAttrMaxTexture3DDepth] = FIELD(maxTexture3D[2]),
+	[cudaDevAttrMaxTexture1DLayeredWidth] = FIELD(maxTexture1DLayered[0]),
+	[cudaDevAttrMaxTexture1DLayeredLayers] = FIELD(maxTexture1DLayered[1]),
+	[cudaDevAttrMaxTexture2DLayeredWidth] = FIELD(maxTexture2DLayered[0]),
+	[cudaDevAttrMaxTexture2DLayeredHeight] = FIELD(maxTexture2DLayered[1]),
+	[cudaDevAttrMaxTexture2DLayeredLayers] = FIELD(maxTexture2DLayered[2]),
+	[cudaDevAttrMaxTextureCubemapWidth] = FIELD(maxTextureCubemap),
+	[cudaDevAttrMaxTextureCubemapLayeredWidth] =
+		FIELD(maxTextureCubemapLayered[0]),
+	[cudaDevAttrMaxTextureCubemapLayeredLayers] =
+		FIELD(maxTextureCubemapLayered[1]),
+	[cudaDevAttrMaxSurface1DWidth] = FIELD(maxSurface1D),
+	[cudaDevAttrMaxSurface2DWidth] = FIELD(maxSurface2D[0]),
+	[cudaDevAttrMaxSurface2DHeight] = FIELD(maxSurface2D[1]),
+	[cudaDevAttrMaxSurface3DWidth] = FIELD(maxSurface3D[0]),
+	[cudaDevAttrMaxSurface3DHeight] = FIELD(maxSurface3D[1]),
+	[cudaDevAttrMaxSurface3DDepth] = FIELD(maxSurface3D[2]),
+	[cudaDevAttrMaxSurface1DLayeredWidth] = FIELD(maxSurface1DLayered[0]),
+	[cudaDevAttrMaxSurface1DLayeredLayers] = FIELD(maxSurface1DLayered[1]),
+	[cudaDevAttrMaxSurface2DLayeredWidth] = FIELD(maxSurface2DLayered[0]),
+	[cudaDevAttrMaxSurface2DLayeredHeight] = FIELD(maxSurface2DLayered[1]),
+	[cudaDevAttrMaxSurface2DLayeredLayers] = FIELD(maxSurface2DLayered[2]),
+	[cudaDevAttrMaxSurfaceCubemapWidth] = FIELD(maxSurfaceCubemap),
+	[cudaDevAttrMaxSurfaceCubemapLayeredWidth] =
+		FIELD(maxSurfaceCubemapLayered[0]),
+	[cudaDevAttrMaxSurfaceCubemapLayeredLayers] =
+		FIELD(maxSurfaceCubemapLayered[1]),
+	[cudaDevAttrMaxTexture2DGatherWidth] = FIELD(maxTexture2DGather[0]),
+	[cudaDevAttrMaxTexture2DGatherHeight] = FIELD(maxTexture2DGather[1]),
+	[cudaDevAttrMaxTexture3DWidthAlt] = FIELD(maxTexture3DAlt[0]),
+	[cudaDevAttrMaxTexture3DHeightAlt] = FIELD(maxTexture3DAlt[1]),
+	[cudaDevAttrMaxTexture3DDepthAlt] = FIELD(maxTexture3DAlt[2]),
+	[cudaDevAttrMaxTexture1DLinearWidth] = FIELD(maxTexture1DLinear),
+	[cudaDevAttrMaxTexture2DLinearWidth] = FIELD(maxTexture2DLinear[0]),
+	[cudaDevAttrMaxTexture2DLinearHeight] = FIELD(maxTexture2DLinear[1]),
+	[cudaDevAttrMaxTexture2DLinearPitch] = FIELD(maxTexture2DLinear[2]),
+	[cudaDevAttrMaxTexture1DMipmappedWidth] = FIELD(maxTexture1DMipmap),
+	[cudaDevAttrMaxTexture2DMipmappedWidth] = FIELD(maxTexture2DMipmap[0]),
+	[cudaDevAttrMaxTexture2DMipmappedHeight] = FIELD(maxTexture2DMipmap[1]),
+#undef FIELD
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct cudaDeviceProp known[HETACC_MAX_DEVICES];
+
+static cudaError_t learn(int device, struct cudaDeviceProp *prop)
+{
+	struct hetacc_device_info info;
+	cudaError_t err = cudart_error(hetacc_device_get_info(device, &info));
+
+	if (err)
+		return err;
+	*prop = fixed;
+	prop->uuid.bytes[15] = (char)device;
+	prop->pciBusID = device + 1;
+	prop->totalGlobalMem = info.memory_total;
+	prop->warpSize = (int)info.warp_size;
+	prop->maxThreadsPerBlock = (int)info.max_threads;
+	for (int axis = 0; axis < 3; axis++)
+		prop->maxGridSize[axis] = (int)info.max_grid[axis];
+	prop->maxBlocksPerMultiProcessor =
+		(int)info.resident_blocks / PROCESSORS;
+	prop->sharedMemPerBlockOptin = MIN(info.max_shared_bytes, 163 << 10);
+	prop->sharedMemPerMultiprocessor = prop->sharedMemPerBlockOptin + 1024;
+	prop->kernelExecTimeoutEnabled = info.watchdog_ms != 0;
+	return cudaSuccess;
+}
+
+cudaError_t cudart_properties(int device, const struct cudaDeviceProp **prop)
+{
+	cudaError_t err = cudart_check_device(device);
+
+	if (err)
+		return err;
+	pthread_mutex_lock(&lock);
+	if (!known[device].major)
+		err = learn(device, &known[device]);
+	pthread_mutex_unlock(&lock);
+	*prop = &known[device];
+	return err;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *result, int device)
+{
+	const struct cudaDeviceProp *prop;
+	cudaError_t err =
+		STEPS(cudart_valid(result), cudart_properties(device, &prop));
+
+	if (!err)
+		*result = *prop;
+	return cudart_leave(err);
+}
+
+/* An attribute that is not in the table names a feature that is absent. */
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr,
+				   int device)
+{
+	const struct cudaDeviceProp *prop;
+	const void *field;
+	cudaError_t err =
+		STEPS(cudart_properties(device, &prop),
+		      cudart_valid(value && attr && attr < cudaDevAttrMax));
+
+	if (err)
+		return cudart_leave(err);
+	field = (const char *)prop + fields[attr].offset;
+	if (fields[attr].bytes == sizeof(size_t))
+		*value = (int)*(const size_t *)field;
+	else
+		*value = fields[attr].bytes ? *(const int *)field : 0;
+	return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *id, int size, int device)
+{
+	const struct cudaDeviceProp *prop;
+	cudaError_t err = STEPS(cudart_valid(id && size > 0),
+				cudart_properties(device, &prop));
+
+	if (!err)
+		snprintf(id, size, "0000:%02X:00.0", prop->pciBusID);
+	return cudart_leave(err);
+}
+
+/* The id is [domain:]bus:device[.function]. */
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id)
+{
+	const char *bus = id ? strrchr(id, ':') : NULL;
+	cudaError_t err = cudart_valid(device && bus);
+	int ordinal;
+
+	if (err)
+		return cudart_leave(err);
+	while (bus > id && bus[-1] != ':')
+		bus--;
+	ordinal = (int)MIN(strtoul(bus, NULL, 16), INT_MAX) - 1;
+	err = cudart_check_device(ordinal);
+	if (!err)
+		*device = ordinal;
+	return cudart_leave(err);
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * One thing for a stream to do. Every asynchronous call describes its work in
+ * this form and submits it; the work then runs, or becomes a node of the graph
+ * that the stream is capturing.
+ */
+#ifndef CUDART_WORK_H
+#define CUDART_WORK_H
+
+#include "libuser/cuda/runtime.h"
+
+#pragma GCC visibility push(hidden)
+
+struct cudart_launch {
+	const void *func;
+	struct hetacc_kernel *kernel;
+	struct hetacc_launch_config config;
+	void **args;
+	void **extra; /* in place of args: see CU_LAUNCH_PARAM_BUFFER_POINTER */
+};
+
+struct cudart_call {
+	cudaHostFn_t function;
+	cudaStreamCallback_t callback; /* the older form, with its stream */
+	cudaStream_t stream;
+	void *data;
+};
+
+struct cudart_work {
+	enum cudaGraphNodeType type;
+	bool internal; /* an event that only joins streams of a capture */
+	union {
+		struct cudart_launch launch;
+		struct cudaMemcpy3DParms copy;
+		struct cudaMemsetParams fill;
+		struct cudart_call call;
+		cudaGraph_t graph;
+		cudaEvent_t event;
+		struct cudart_lease *lease;
+	};
+};
+
+#define CUDART_BLOCKING 0x1 /* for a call without Async in its name */
+#define CUDART_IN_GRAPH 0x2 /* pageable memory is touched in stream order */
+#define CUDART_AUTO_FREE 0x4 /* an allocation may still be in use */
+
+/* work.c */
+cudaError_t cudart_submit(cudaStream_t handle, const struct cudart_work *work,
+			  unsigned int flags);
+cudaError_t cudart_work_run(struct hetacc_stream *stream,
+			    const struct cudart_work *work, unsigned int flags);
+cudaError_t cudart_work_keep(struct cudart_work *kept,
+			     const struct cudart_work *work);
+void cudart_work_release(struct cudart_work *kept);
+
+/* capture.c */
+cudaError_t cudart_capture(struct hetacc_stream *stream,
+			   const struct cudart_work *work, bool *taken);
+bool cudart_is_capturing(struct hetacc_stream *stream);
+
+/* launch.c */
+cudaError_t cudart_kernel(const void *func, struct hetacc_kernel **kernel);
+cudaError_t cudart_launch_prepare(struct cudart_work *work,
+				  const struct cudaKernelNodeParams *params,
+				  bool cooperative);
+cudaError_t cudart_launch_keep(struct cudart_launch *launch);
+cudaError_t cudart_launch_run(struct hetacc_stream *stream,
+			      const struct cudart_launch *launch);
+
+/* function.c */
+cudaError_t cudart_function_attributes(struct hetacc_kernel *kernel,
+				       struct cudaFuncAttributes *attr);
+
+/* transfer.c */
+struct cudaMemcpy3DParms cudart_linear_copy(void *dst, const void *src,
+					    size_t bytes,
+					    enum cudaMemcpyKind kind);
+cudaError_t cudart_copy_check(const struct cudaMemcpy3DParms *copy);
+cudaError_t cudart_copy_run(struct hetacc_stream *stream,
+			    const struct cudaMemcpy3DParms *copy,
+			    unsigned int flags);
+cudaError_t cudart_fill_check(const struct cudaMemsetParams *fill);
+cudaError_t cudart_fill_run(struct hetacc_stream *stream,
+			    const struct cudaMemsetParams *fill,
+			    unsigned int flags);
+
+/* pool.c */
+cudaError_t cudart_lease_create(int device, size_t bytes,
+				struct cudart_lease **lease);
+struct cudart_lease *cudart_lease_find(const void *pointer);
+void cudart_lease_describe(const struct cudart_lease *lease,
+			   struct cudaMemAllocNodeParams *params);
+void cudart_lease_get(struct cudart_lease *lease);
+void cudart_lease_put(struct cudart_lease *lease);
+cudaError_t cudart_lease_begin(struct cudart_lease *lease, bool again);
+cudaError_t cudart_lease_end(struct cudart_lease *lease,
+			     struct hetacc_stream *after);
+bool cudart_lease_is_graphs(const struct cudart_lease *lease);
+cudaError_t cudart_pool_device(cudaMemPool_t pool, int *device);
+cudaError_t cudart_free(void *pointer, struct hetacc_stream *after);
+void cudart_pools_reset(int device);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What a texture or surface object points to, in device memory. The runtime
+ * writes it, and the texture and surface functions read it. It is compiled into
+ * programs, so fields keep their places.
+ */
+#ifndef HETACC_CUDA_IMAGE_H
+#define HETACC_CUDA_IMAGE_H
+
+#define HETACC_IMAGE_LEVELS 18
+
+/* How the bits of a channel become the word that a fetch returns. */
+enum hetacc_image_decoding {
+	HETACC_IMAGE_UNSIGNED,
+	HETACC_IMAGE_SIGNED,
+	HETACC_IMAGE_FLOAT,
+	HETACC_IMAGE_UNORM, /* to a float from 0 to 1 */
+	HETACC_IMAGE_SNORM /* to a float from -1 to 1 */
+};
+
+struct hetacc_image_level {
+	char *data;
+	unsigned long long slice_bytes;
+	unsigned int row_bytes;
+	int size[3]; /* at least 1; the last counts layers or faces too */
+};
+
+struct hetacc_image {
+	unsigned int channels;
+	unsigned int channel_bytes;
+	unsigned int decoding; /* an enum hetacc_image_decoding */
+	unsigned int normalized; /* coordinates run from 0 to 1 */
+	unsigned int linear; /* filter within a level */
+	unsigned int address[3]; /* an enum cudaTextureAddressMode */
+	unsigned int border[4]; /* in the bits of a channel */
+	unsigned int linear_levels; /* filter between levels */
+	float level_bias, level_min, level_max;
+	struct hetacc_image_level levels[HETACC_IMAGE_LEVELS];
+};
+
+#endif
