@@ -36,6 +36,7 @@ typedef __s64 s64;
 #undef __always_inline
 #define __always_inline inline __attribute__((__always_inline__))
 #define noinline __attribute__((__noinline__))
+#define __always_unused __attribute__((__unused__))
 #define __aligned(bytes) __attribute__((__aligned__(bytes)))
 #define fallthrough __attribute__((__fallthrough__))
 #define likely(x) __builtin_expect(!!(x), 1)

@@ -25,6 +25,40 @@ union hetacc_command {
 };
 
 /**
+ * struct hetacc_layout - how a launch is cut up, and where its arena keeps what
+ * @units: how many units it has. A unit is a block, or several small blocks that
+ *	share one wave
+ * @pack: the most blocks in a unit; they are neighbours along x
+ * @row_units: the units along x
+ * @batch: how many units a slot takes at a time
+ * @slots: how many units are resident
+ * @threads: the threads of a block
+ * @waves: the waves of a unit
+ * @lanes: the lanes that a wave has room for
+ * @shared_bytes: the size of the shared window
+ * @cluster_bytes: the distance between two clusters' memories
+ * @slots_at: where the first slot is in the arena
+ * @slot_bytes: the distance between two slots
+ * @shared_at: where a slot's shared memory is in it
+ * @tensor_at: its tensor unit
+ * @waves_at: its first wave
+ * @wave_bytes: the distance between two waves
+ * @predicates_at: where a wave's predicates are in it, after its values
+ * @registers_at: its registers' lanes
+ * @returns_at: its return addresses
+ * @local_at: its local memory
+ */
+struct hetacc_layout {
+	u64 units;
+	u32 pack, row_units, batch, slots;
+	u32 threads, waves, lanes;
+	u32 shared_bytes, cluster_bytes;
+	u32 slots_at, slot_bytes;
+	u32 shared_at, tensor_at, waves_at, wave_bytes;
+	u32 predicates_at, registers_at, returns_at, local_at;
+};
+
+/**
  * struct hetacc_job - a command in a queue
  * @cmd: the command
  * @params: a launch's parameters. Parsing points it into the submitted bytes;
@@ -35,7 +69,7 @@ union hetacc_command {
  * @arena: set by the host for a launch: @arena_bytes or more, aligned to 64. It
  *	was zeroed when new, and no other queue has used it since
  * @arena_bytes: set by hetacc_job_plan()
- * @slots: how many blocks the arena keeps resident
+ * @layout: likewise
  * @started_ns: when the first slice began, or 0
  * @issued: how many pieces of a copy or fill were handed out
  */
@@ -48,7 +82,7 @@ struct hetacc_job {
 	void *arena;
 	size_t arena_bytes;
 
-	u32 slots;
+	struct hetacc_layout layout;
 	u64 started_ns;
 	u64 issued;
 };

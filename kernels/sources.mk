@@ -3,8 +3,8 @@
 # An object whose name ends in a SIMD level is built for that level. The others
 # use no floating point and no vector registers.
 
-hetacc-device := command.o copy.o launch.o program.o sched.o softfloat.o \
-		 space.o verifier.o wave.o
+hetacc-device := block.o command.o copy.o grid.o layout.o path.o program.o \
+		 region.o scalar.o sched.o softfloat.o space.o sync.o verifier.o
 hetacc-simd-units := engine tensor
 
 hetacc-simd-flags := -ffp-contract=off -fno-math-errno -fno-strict-aliasing

@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * What a launch keeps in its queue's arena: a struct hetacc_grid, the memory of
+ * the resident clusters, and a slot for each resident block.
+ *
+ * The next launch lays the arena out differently, and may find these bytes in
+ * its registers. So nothing here is a host pointer, and nothing is trusted that
+ * this launch has not set itself.
+ */
+#ifndef HETACC_ARENA_H
+#define HETACC_ARENA_H
+
+#include "code.h"
+#include "job.h"
+#include "mask.h"
+
+#define HETACC_MAX_SLOTS HETACC_MAX_GROUP_BLOCKS
+
+/**
+ * DOC: Values
+ *
+ * Much of a kernel computes things that are the same in every thread, or that
+ * rise evenly from thread to thread: bounds, counters, indices and addresses. The
+ * engine keeps such a value as a shape, four numbers that give every lane,
+ *
+ *	base + step[0] * x + step[1] * y + step[2] * z
+ *
+ * where x, y and z are the lane's place in the wave's &struct hetacc_axes. Sums
+ * and multiples of shapes are shapes and cost a few cycles. An access through one
+ * needs one bounds check. A value is spread into lanes only when it has to be.
+ * For a 32-bit value only the low halves of the numbers count.
+ */
+enum hetacc_form {
+	HETACC_UNIFORM = 0, /* only the base is valid */
+	HETACC_AFFINE = 1,
+	HETACC_VARYING = 3, /* only the lanes are valid */
+};
+
+struct hetacc_shape {
+	u64 base;
+	u64 step[3];
+};
+
+struct hetacc_value {
+	struct hetacc_shape shape;
+	u32 form;
+	u32 lanes; /* where a register's lanes are, in bytes from the wave */
+};
+
+/**
+ * struct hetacc_axes - the place of each lane of a wave
+ * @lane: its three coordinates, counted from the least in the wave
+ * @group: those of the first lane of each group
+ * @reach: the greatest
+ * @rank: the shape whose value is the lane's number
+ * @in_rows: whether only x changes within each group
+ */
+struct hetacc_axes {
+	u32 lane[3][HETACC_LANES];
+	u32 group[3][HETACC_GROUPS];
+	u32 reach[3];
+	struct hetacc_shape rank;
+	bool in_rows;
+};
+
+enum hetacc_path_state {
+	HETACC_PATH_READY,
+	HETACC_PATH_ANSWERED, /* ready to take the result that it waited for */
+	HETACC_PATH_ASLEEP, /* it was spinning, and lets the others run first */
+	HETACC_PATH_COLLECTIVE,
+	HETACC_PATH_BARRIER, /* plus the barrier's number */
+};
+
+/**
+ * struct hetacc_path - lanes that are parked at one place
+ * @mask: the lanes
+ * @live: the registers that they need
+ * @place: their call depth and PC, such that the least should run first
+ * @state: an &enum hetacc_path_state
+ */
+struct hetacc_path {
+	union hetacc_mask mask;
+	u64 live[2];
+	u32 place;
+	u32 state;
+};
+
+/**
+ * struct hetacc_wave - up to 256 threads, followed by their registers and memory
+ * @axes: their places
+ * @offered: the operand a that each lane brought to a collective
+ * @selectors: its operand b
+ * @members: its operand c
+ * @answers: the result that it takes away
+ * @alive: the lanes that have not ended
+ * @nr_paths: how many @paths there are
+ * @paths: those of them that are not running; no two have a lane in common
+ */
+struct hetacc_wave {
+	struct hetacc_axes axes __aligned(64);
+	u32 offered[HETACC_LANES] __aligned(64);
+	u32 selectors[HETACC_LANES];
+	u32 members[HETACC_LANES];
+	u32 answers[HETACC_LANES];
+	union hetacc_mask alive;
+	u32 nr_paths;
+	struct hetacc_path paths[HETACC_LANES];
+};
+
+struct hetacc_barrier {
+	u32 expected; /* 0: every thread that has not ended */
+	u32 arrived;
+	u32 waiting;
+	u32 votes;
+};
+
+/* Room for one step's intermediate values. Lanes of two clients never meet here. */
+struct hetacc_scratch {
+	u64 source[3][HETACC_LANES];
+	u64 result[2][HETACC_LANES];
+	u64 addresses[HETACC_LANES];
+	u32 offsets[HETACC_LANES];
+	union hetacc_mask lanes;
+};
+
+/* Why a slice, or a wave's turn within it, has ended. */
+enum hetacc_stop {
+	HETACC_STOP_NONE,
+	HETACC_STOP_TIME,
+	HETACC_STOP_SPINNING,
+	HETACC_STOP_GROUP_BAR,
+	HETACC_STOP_DONE,
+	HETACC_STOP_FAULT,
+};
+
+/**
+ * struct hetacc_block - the head of a slot, and the block that runs there
+ * @scratch: for the running step
+ * @index: the block's place in the grid
+ * @alive: how many threads have not ended; 0 between blocks
+ * @wave: whose turn it is
+ * @busy_barriers: a bit for each of @barriers that threads have arrived at
+ * @barriers: their counts
+ * @clock: the last result of CLOCK
+ * @where: the thread that stopped at a group barrier, in case it stays there
+ */
+struct hetacc_block {
+	struct hetacc_scratch scratch __aligned(64);
+	u32 index[3];
+	u32 alive;
+	u32 wave;
+	u32 busy_barriers;
+	struct hetacc_barrier barriers[HETACC_MAX_BARRIERS];
+	u64 clock;
+	struct hetacc_fault where;
+};
+
+enum hetacc_seat_state {
+	HETACC_SEAT_EMPTY,
+	HETACC_SEAT_READY,
+	HETACC_SEAT_RUNNING,
+	HETACC_SEAT_WAITING,
+	HETACC_SEAT_ENDED, /* but others of its group have not */
+};
+
+/**
+ * struct hetacc_seat - a slot as the scheduler sees it
+ * @next: the next unit to start there
+ * @end: the end of the units that it has taken
+ * @barrier: the group barrier that it waits at
+ * @expected: how many blocks that needs
+ * @in_cluster: whether it is the cluster's barrier
+ * @prepared: whether the slot is set up for this launch
+ * @stop: why its last slice ended
+ * @state: an &enum hetacc_seat_state
+ *
+ * The host's lock guards @state. The rest is the worker's while it is RUNNING.
+ */
+struct hetacc_seat {
+	u64 next;
+	u64 end;
+	u32 barrier;
+	u32 expected;
+	bool in_cluster;
+	bool prepared;
+	u8 stop;
+	u8 state;
+} __aligned(64);
+
+/**
+ * struct hetacc_grid - a launch's progress
+ * @next: the first unit that no seat has taken; slices take more with no lock
+ * @ready: how many seats are READY
+ * @empty: how many are EMPTY
+ * @cursor: the seat that was claimed last
+ * @crowd: a block is spinning, so one more should become resident
+ * @seats: one for each slot
+ */
+struct hetacc_grid {
+	u64 next __aligned(64);
+	u32 ready __aligned(64);
+	u32 empty;
+	u32 cursor;
+	bool crowd;
+	struct hetacc_seat seats[HETACC_MAX_SLOTS];
+};
+
+static inline struct hetacc_block *hetacc_slot(const struct hetacc_job *job,
+					       u32 slot)
+{
+	return (struct hetacc_block *)((u8 *)job->arena + job->layout.slots_at +
+				       (size_t)slot * job->layout.slot_bytes);
+}
+
+#endif /* HETACC_ARENA_H */

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The private form of a program. Step n does what instruction n says, with its
+ * operands turned into indices and its opcode into the handler that suits it.
+ */
+#ifndef HETACC_CODE_H
+#define HETACC_CODE_H
+
+#include "opcode.h"
+#include "program.h"
+
+/* Handlers that only the loader chooses. */
+enum hetacc_private_op {
+	HETACC_OP_SCALAR = HETACC_OP_COUNT, /* opcode imm, one lane at a time */
+	HETACC_OP_EXIT_IF, /* a BRA_IF to an EXIT */
+	HETACC_OP_FMA_NEG_F32, /* an FMA_F32 with a negation */
+	HETACC_OP_F32_FROM_S32,
+	HETACC_OP_F32_FROM_U32,
+	HETACC_OP_F32_FROM_F16,
+	HETACC_OP_F32_FROM_BF16,
+	HETACC_OP_F32_FROM_F64,
+	HETACC_OP_F64_FROM_S32,
+	HETACC_OP_F64_FROM_U32,
+	HETACC_OP_F64_FROM_F32,
+	HETACC_OP_F16_FROM_F32,
+	HETACC_OP_BF16_FROM_F32,
+	HETACC_OP_S32_FROM_F32,
+	HETACC_OP_U32_FROM_F32,
+	HETACC_OP_PRIVATE_END
+};
+
+/*
+ * A wave's values come in this order: the built-in ones, the R registers, the D
+ * registers, the inputs. An unused operand refers to HETACC_VALUE_ZERO.
+ */
+enum hetacc_builtin {
+	HETACC_VALUE_ZERO,
+	HETACC_VALUE_THREAD,
+	HETACC_VALUE_BLOCK_DIM = HETACC_VALUE_THREAD + 3,
+	HETACC_VALUE_BLOCK = HETACC_VALUE_BLOCK_DIM + 3,
+	HETACC_VALUE_GRID_DIM = HETACC_VALUE_BLOCK + 3,
+	HETACC_VALUE_THREAD_RANK = HETACC_VALUE_GRID_DIM + 3,
+	HETACC_VALUE_EXTRA_SHARED,
+	HETACC_VALUE_CLUSTER_BLOCKS,
+	HETACC_VALUE_GROUP_BLOCKS,
+	HETACC_VALUE_REGS
+};
+
+/* The bit of a live set that stands for all the registers that have none. */
+#define HETACC_LIVE_OTHERS 96
+
+/*
+ * The loader reduces a comparison to one of the outcome sets LT, EQ, LT|EQ,
+ * LT|GT and LT|EQ|GT, and this. HETACC_CMP_UNSIGNED stays.
+ */
+#define HETACC_CMP_INVERT 0x10
+
+/**
+ * struct hetacc_step - one instruction
+ * @op: an &enum hetacc_op or &enum hetacc_private_op
+ * @live_bit: the destination's bit in a live set
+ * @mod: as in &struct hetacc_insn
+ * @dst: an index among the values, or among the predicates
+ * @a: likewise
+ * @b: likewise
+ * @c: likewise
+ * @imm: as in &struct hetacc_insn
+ * @live: likewise
+ */
+struct hetacc_step {
+	u8 op;
+	u8 live_bit;
+	u16 mod;
+	union {
+		struct {
+			u16 dst, a, b, c;
+			u32 imm;
+		};
+		u32 live[3];
+	};
+};
+
+#define HETACC_USES_BARRIER 0x1
+#define HETACC_USES_WARP 0x2
+#define HETACC_USES_TENSOR 0x4
+#define HETACC_USES_POLLING 0x8 /* a block may wait for another through memory */
+
+struct hetacc_program {
+	struct hetacc_image image;
+	u32 uses;
+	const struct hetacc_input *inputs;
+	const u32 *functions;
+	struct hetacc_step steps[];
+};
+
+static inline u32 hetacc_first_input(const struct hetacc_image *image)
+{
+	return HETACC_VALUE_REGS + image->regs[HETACC_CLASS_R] +
+	       image->regs[HETACC_CLASS_D];
+}
+
+#endif /* HETACC_CODE_H */

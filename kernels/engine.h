@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The wave engine's state during one slice. It lives on the worker's stack and is
+ * the only place with host pointers; what must outlast the slice is in the arena.
+ *
+ *   block.c       starts blocks, and gives their waves turns
+ *   path.c        splits, parks, merges and picks the paths of a wave
+ *   sync.c        barriers and warp collectives
+ *   region.c      finds the memory behind an address; records faults
+ *   scalar.c      the operations that have no vector form
+ *   simd/         the interpreter proper, compiled once for each SIMD level
+ */
+#ifndef HETACC_ENGINE_H
+#define HETACC_ENGINE_H
+
+#include "arena.h"
+#include "sched.h"
+#include "tensor.h"
+
+/**
+ * struct hetacc_region - a window or a mapping
+ * @start: its first address
+ * @bytes: its size
+ * @host: its memory
+ * @read_only: whether writes fault
+ * @private: whether only this block can reach it, so that atomics need no lock
+ * @interleaved: whether each lane has its own, a word at a time
+ */
+struct hetacc_region {
+	u64 start;
+	u64 bytes;
+	u8 *host;
+	bool read_only;
+	bool private;
+	bool interleaved;
+};
+
+enum {
+	HETACC_REGION_SHARED,
+	HETACC_REGION_LOCAL,
+	HETACC_REGION_PARAM,
+	HETACC_REGION_CACHED,
+	HETACC_REGIONS = 16,
+};
+
+#define HETACC_PC_BITS 18
+#define HETACC_NO_PLACE 0xffffffffu
+
+/**
+ * struct hetacc_engine - a slice of a launch
+ * @mask: the lanes of the running path
+ * @held: the registers that parked lanes need. Any other is overwritten freely,
+ *	with a shape or with whole vectors
+ * @values: the wave's
+ * @predicates: the wave's
+ * @wave: the wave whose turn it is
+ * @block: the slot
+ * @step: the running step; between steps, the next one
+ * @steps: the program's
+ * @fuel: roughly the nanoseconds left before the clock is read again
+ * @groups: a bit for each group that has a lane in @mask
+ * @cost: the fuel that a simple step burns on them
+ * @level: the running path's place, less its PC
+ * @rival: the least place among the parked paths that could run
+ * @ragged: whether some group has lanes both in and out of @mask
+ * @plain: HETACC_LAUNCH_PLAIN
+ * @polled: whether the path has read what others may change, since it last looped
+ * @answered: whether @step is to take the result that it waited for
+ * @spins: how often the path has looped after polling
+ * @stop: why the wave's turn must end, an &enum hetacc_stop
+ * @started: the cycle counter at the start of the slice
+ * @work: the slice
+ * @job: the launch
+ * @seat: the slot's
+ * @victim: counts the regions that were brought in
+ * @hints: for each step, hashed, the region that it used last
+ * @regions: the windows, and the mappings that the slice has used lately
+ */
+struct hetacc_engine {
+	union hetacc_mask mask;
+	u64 held[2];
+	struct hetacc_value *values;
+	union hetacc_mask *predicates;
+	struct hetacc_wave *wave;
+	struct hetacc_block *block;
+	const struct hetacc_step *step;
+	const struct hetacc_step *steps;
+	long fuel;
+	u32 groups;
+	u32 cost;
+	u32 level;
+	u32 rival;
+	bool ragged;
+	bool plain;
+	bool polled;
+	bool answered;
+	u32 spins;
+	u32 stop;
+	u64 started;
+	struct hetacc_work *work;
+	const struct hetacc_job *job;
+	struct hetacc_seat *seat;
+	u32 victim;
+	u8 hints[128];
+	struct hetacc_region regions[HETACC_REGIONS];
+};
+
+static inline u32 hetacc_pc(const struct hetacc_engine *e)
+{
+	return e->step - e->steps;
+}
+
+static inline u32 hetacc_place_pc(u32 place)
+{
+	return place & ((1u << HETACC_PC_BITS) - 1);
+}
+
+static inline u32 hetacc_call_depth(const struct hetacc_engine *e)
+{
+	return HETACC_MAX_CALL_DEPTH - (e->level >> HETACC_PC_BITS);
+}
+
+/* Each lane's return address at one call depth. */
+static inline u32 *hetacc_returns(const struct hetacc_engine *e, u32 depth)
+{
+	const struct hetacc_layout *layout = &e->job->layout;
+
+	return (u32 *)((u8 *)e->wave + layout->returns_at) +
+	       (size_t)depth * layout->lanes;
+}
+
+static inline struct hetacc_wave *hetacc_wave(const struct hetacc_engine *e,
+					      u32 index)
+{
+	const struct hetacc_layout *layout = &e->job->layout;
+
+	return (struct hetacc_wave *)((u8 *)e->block + layout->waves_at +
+				      (size_t)index * layout->wave_bytes);
+}
+
+static inline struct hetacc_tensor_unit *
+hetacc_tensor_unit(const struct hetacc_engine *e)
+{
+	return (struct hetacc_tensor_unit *)((u8 *)e->block +
+					     e->job->layout.tensor_at);
+}
+
+static inline u64 hetacc_cycles(void)
+{
+	return __builtin_ia32_rdtsc();
+}
+
+/* block.c */
+void hetacc_wave_enter(struct hetacc_engine *e, u32 index);
+bool hetacc_refuel(struct hetacc_engine *e);
+
+/*
+ * The functions that move the running path return whether some path runs now,
+ * from @e->step. If none does, the wave's turn is over.
+ */
+
+/* path.c */
+void hetacc_path_begin(struct hetacc_engine *e);
+void hetacc_path_park(struct hetacc_engine *e, const union hetacc_mask *mask,
+		      u32 pc, u32 state);
+bool hetacc_path_pick(struct hetacc_engine *e);
+bool hetacc_path_switch(struct hetacc_engine *e, u32 pc, u32 state);
+bool hetacc_path_split(struct hetacc_engine *e, const union hetacc_mask *taken,
+		       u32 target);
+bool hetacc_path_exit(struct hetacc_engine *e, const union hetacc_mask *leaving);
+bool hetacc_path_call(struct hetacc_engine *e, const u64 *functions);
+bool hetacc_path_return(struct hetacc_engine *e);
+
+/* sync.c */
+bool hetacc_barrier_arrive(struct hetacc_engine *e, u32 id, u32 expected,
+			   u32 votes);
+bool hetacc_group_arrive(struct hetacc_engine *e, u32 id, u32 expected);
+bool hetacc_collective_arrive(struct hetacc_engine *e);
+void hetacc_sync_after_exit(struct hetacc_engine *e);
+int hetacc_shfl_source(u32 mode, u32 lane, u32 selector);
+
+/* region.c */
+void hetacc_regions_init(struct hetacc_engine *e);
+const struct hetacc_region *hetacc_region_find(struct hetacc_engine *e,
+					       u64 address, u8 *hint);
+void hetacc_locate_thread(const struct hetacc_engine *e, u32 lane,
+			  struct hetacc_fault *where);
+bool hetacc_fault(struct hetacc_engine *e, u32 lane, enum hetacc_fault_kind kind,
+		  u32 code, u64 address);
+bool hetacc_access_fault(struct hetacc_engine *e, u32 lane, u64 address,
+			 u64 bytes, u32 align, bool write);
+
+/* scalar.c */
+u64 hetacc_scalar(enum hetacc_op op, u32 mod, u64 a, u64 b, u64 c);
+
+/* simd/interpreter.h: runs paths of the wave until its turn is over. */
+void hetacc_interpret_portable(struct hetacc_engine *e);
+void hetacc_interpret_avx2(struct hetacc_engine *e);
+void hetacc_interpret_avx512(struct hetacc_engine *e);
+
+#endif /* HETACC_ENGINE_H */

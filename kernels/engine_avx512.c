@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The interpreter at one SIMD level, whose flags are in sources.mk. */
+#define INTERPRET hetacc_interpret_avx512
+#define TENSOR_UNIT hetacc_tensor_avx512
+
+#include "simd/interpreter.h"

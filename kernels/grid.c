@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * The seats of a launch are divided into bays, each as large as a group. A group
+ * moves into an empty bay whole, and the bay is empty again when all its blocks
+ * have ended. Most launches have groups of one.
+ *
+ * A worker prefers a block that has begun, so as a rule only as many blocks are
+ * resident as there are workers, and they stay in the cache. A block that spins
+ * may be waiting for one that has not begun; then another bay is filled.
+ */
+#include "grid.h"
+
+#include "arena.h"
+
+static void set_state(struct hetacc_grid *grid, struct hetacc_seat *seat,
+		      enum hetacc_seat_state state)
+{
+	grid->ready += (state == HETACC_SEAT_READY) -
+		       (seat->state == HETACC_SEAT_READY);
+	grid->empty += (state == HETACC_SEAT_EMPTY) -
+		       (seat->state == HETACC_SEAT_EMPTY);
+	seat->state = state;
+}
+
+static bool can_admit(const struct hetacc_job *job)
+{
+	const struct hetacc_grid *grid = job->arena;
+
+	return grid->empty &&
+	       __atomic_load_n(&grid->next, __ATOMIC_RELAXED) < job->layout.units;
+}
+
+bool hetacc_grid_has_slice(const struct hetacc_job *job)
+{
+	const struct hetacc_grid *grid = job->arena;
+
+	return grid->ready || can_admit(job);
+}
+
+bool hetacc_grid_take(const struct hetacc_job *job, struct hetacc_seat *seat)
+{
+	const struct hetacc_layout *layout = &job->layout;
+	struct hetacc_grid *grid = job->arena;
+
+	if (job->cmd.launch.group_blocks > 1)
+		return false;
+	seat->next =
+		__atomic_fetch_add(&grid->next, layout->batch, __ATOMIC_RELAXED);
+	seat->end = min_t(u64, seat->next + layout->batch, layout->units);
+	return seat->next < seat->end;
+}
+
+/* Returns the bay's first seat. A running slice may have taken the last units. */
+static u32 admit_group(struct hetacc_job *job)
+{
+	u32 size = job->cmd.launch.group_blocks, bay = 0;
+	struct hetacc_grid *grid = job->arena;
+
+	while (grid->seats[bay].state != HETACC_SEAT_EMPTY)
+		bay += size;
+	for (u32 i = bay; i < bay + size; i++) {
+		struct hetacc_seat *seat = &grid->seats[i];
+
+		if (size == 1) {
+			hetacc_grid_take(job, seat);
+		} else {
+			seat->next = grid->next++;
+			seat->end = grid->next;
+		}
+		set_state(grid, seat, HETACC_SEAT_READY);
+	}
+	return bay;
+}
+
+u32 hetacc_grid_claim(struct hetacc_job *job, bool first)
+{
+	struct hetacc_grid *grid = job->arena;
+	u32 slots = job->layout.slots;
+
+	if (first) {
+		memset(grid, 0,
+		       offsetof(struct hetacc_grid, seats) +
+			       slots * sizeof(*grid->seats));
+		grid->empty = slots;
+	}
+
+	if (!grid->ready || (grid->crowd && can_admit(job))) {
+		grid->cursor = admit_group(job);
+	} else {
+		do
+			grid->cursor = (grid->cursor + 1) % slots;
+		while (grid->seats[grid->cursor].state != HETACC_SEAT_READY);
+	}
+	grid->crowd = false;
+	set_state(grid, &grid->seats[grid->cursor], HETACC_SEAT_RUNNING);
+	return grid->cursor;
+}
+
+static bool waits_with(const struct hetacc_seat *seat,
+		       const struct hetacc_seat *other)
+{
+	return seat->state == HETACC_SEAT_WAITING &&
+	       seat->barrier == other->barrier &&
+	       seat->in_cluster == other->in_cluster;
+}
+
+/* Opens the barrier that seat @slot waits at, if enough blocks are there. */
+static void try_barrier(struct hetacc_job *job, u32 slot)
+{
+	const struct hetacc_cmd_launch *launch = &job->cmd.launch;
+	struct hetacc_grid *grid = job->arena;
+	const struct hetacc_seat *waiter = &grid->seats[slot];
+	u32 size = waiter->in_cluster ? launch->cluster_blocks :
+					launch->group_blocks;
+	struct hetacc_seat *seats = &grid->seats[slot - slot % size];
+	u32 waiting = 0, alive = 0;
+
+	for (u32 i = 0; i < size; i++) {
+		waiting += waits_with(&seats[i], waiter);
+		alive += seats[i].state != HETACC_SEAT_ENDED;
+	}
+	if (waiting < (waiter->expected ?: alive))
+		return;
+	for (u32 i = 0; i < size; i++)
+		if (waits_with(&seats[i], waiter))
+			set_state(grid, &seats[i], HETACC_SEAT_READY);
+}
+
+/* Empties the bay if all its blocks have ended, and faults if none can go on. */
+static void review_bay(struct hetacc_work *work, u32 bay, u32 end)
+{
+	struct hetacc_grid *grid = work->job->arena;
+	u32 stuck = end;
+
+	for (u32 i = end; i-- > bay;) {
+		if (grid->seats[i].state == HETACC_SEAT_WAITING)
+			stuck = i;
+		else if (grid->seats[i].state != HETACC_SEAT_ENDED)
+			return;
+	}
+	if (stuck < end) {
+		work->fault = hetacc_slot(work->job, stuck)->where;
+		return;
+	}
+	for (u32 i = bay; i < end; i++)
+		set_state(grid, &grid->seats[i], HETACC_SEAT_EMPTY);
+}
+
+void hetacc_grid_release(struct hetacc_work *work)
+{
+	struct hetacc_job *job = work->job;
+	struct hetacc_grid *grid = job->arena;
+	u32 slot = work->part, size = job->cmd.launch.group_blocks;
+	struct hetacc_seat *seat = &grid->seats[slot];
+	u32 bay = slot - slot % size;
+
+	switch (seat->stop) {
+	case HETACC_STOP_GROUP_BAR:
+		set_state(grid, seat, HETACC_SEAT_WAITING);
+		try_barrier(job, slot);
+		break;
+	case HETACC_STOP_DONE:
+		set_state(grid, seat, HETACC_SEAT_ENDED);
+		for (u32 i = bay; i < bay + size; i++)
+			if (grid->seats[i].state == HETACC_SEAT_WAITING &&
+			    !grid->seats[i].expected)
+				try_barrier(job, i);
+		break;
+	default:
+		grid->crowd |= seat->stop == HETACC_STOP_SPINNING;
+		set_state(grid, seat, HETACC_SEAT_READY);
+		return;
+	}
+	review_bay(work, bay, bay + size);
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Plans a launch: how its blocks make waves and units, and what room they need. */
+#include "arena.h"
+#include "tensor.h"
+
+/* Small blocks share a wave if they cannot tell, and if work is left for all. */
+static u32 blocks_per_wave(const struct hetacc_job *job, u32 workers)
+{
+	const struct hetacc_cmd_launch *launch = &job->cmd.launch;
+	const struct hetacc_layout *layout = &job->layout;
+	const struct hetacc_program *program = job->program;
+	u64 blocks = (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
+	u32 pack = min_t(u32, HETACC_LANES / layout->threads, launch->grid[0]);
+
+	if (launch->flags & HETACC_LAUNCH_PLAIN || launch->block[2] > 1 ||
+	    launch->group_blocks > 1 || layout->shared_bytes ||
+	    layout->cluster_bytes ||
+	    program->uses & (HETACC_USES_BARRIER | HETACC_USES_TENSOR) ||
+	    (program->uses & HETACC_USES_WARP &&
+	     layout->threads % HETACC_WARP_SIZE))
+		return 1;
+	return min_t(u64, pack, blocks / (2 * workers)) ?: 1;
+}
+
+static void plan_units(struct hetacc_job *job, u32 workers)
+{
+	const struct hetacc_cmd_launch *launch = &job->cmd.launch;
+	struct hetacc_layout *layout = &job->layout;
+	u32 slots = max_t(u32, HETACC_RESIDENT_BLOCKS, workers);
+	u32 lanes;
+
+	layout->pack = blocks_per_wave(job, workers);
+	layout->row_units = DIV_ROUND_UP(launch->grid[0], layout->pack);
+	layout->units = (u64)layout->row_units * launch->grid[1] * launch->grid[2];
+
+	lanes = layout->threads * layout->pack;
+	layout->waves = DIV_ROUND_UP(lanes, HETACC_LANES);
+	layout->lanes = min_t(u32, ALIGN(lanes, 64), HETACC_LANES);
+
+	slots = min_t(u64, ALIGN(slots, HETACC_RESIDENT_BLOCKS), layout->units);
+	slots = min_t(u32, slots, HETACC_MAX_SLOTS) / launch->group_blocks;
+	layout->slots = (slots ?: 1) * launch->group_blocks;
+
+	/*
+	 * Neighbouring blocks tend to read neighbouring memory. But one that waits
+	 * for the block before it would wait for another slot's whole batch.
+	 */
+	layout->batch = min_t(u64, layout->units / (4 * layout->slots), 64);
+	if (!layout->batch || job->program->uses & HETACC_USES_POLLING)
+		layout->batch = 1;
+}
+
+/* Returns the place of @bytes more at @end. A plan that passes has no cut ones. */
+static u32 append(u64 *end, u64 bytes)
+{
+	u64 at = *end;
+
+	*end = ALIGN(at + bytes, 64);
+	return at;
+}
+
+static u64 plan_wave(struct hetacc_layout *layout,
+		     const struct hetacc_image *image)
+{
+	/* A lone thread's local memory is not interleaved with anything. */
+	u64 local_lanes = layout->threads * layout->pack > 1 ? layout->lanes : 1;
+	u64 end = sizeof(struct hetacc_wave);
+
+	append(&end, (hetacc_first_input(image) + image->inputs) *
+			     sizeof(struct hetacc_value));
+	layout->predicates_at = append(&end, image->regs[HETACC_CLASS_P] *
+						     sizeof(union hetacc_mask));
+	layout->registers_at =
+		append(&end, layout->lanes *
+				     (image->regs[HETACC_CLASS_R] * sizeof(u32) +
+				      image->regs[HETACC_CLASS_D] * sizeof(u64)));
+	layout->returns_at =
+		append(&end, sizeof(u32) * layout->lanes * image->call_depth);
+	layout->local_at = append(&end, local_lanes * ALIGN(image->local_bytes, 4));
+	layout->wave_bytes = end;
+	return end;
+}
+
+static u64 plan_arena(struct hetacc_job *job)
+{
+	struct hetacc_layout *layout = &job->layout;
+	u64 end = sizeof(struct hetacc_grid), slot = sizeof(struct hetacc_block);
+
+	layout->shared_at = append(&slot, layout->shared_bytes);
+	if (job->program->uses & HETACC_USES_TENSOR)
+		layout->tensor_at = append(&slot, sizeof(struct hetacc_tensor_unit));
+	layout->waves_at = append(
+		&slot, layout->waves * plan_wave(layout, &job->program->image));
+	layout->slot_bytes = slot;
+
+	append(&end, (u64)layout->cluster_bytes * layout->slots /
+			     job->cmd.launch.cluster_blocks);
+	layout->slots_at = append(&end, slot * layout->slots);
+	return end;
+}
+
+int hetacc_job_plan(struct hetacc_job *job, u32 workers)
+{
+	const struct hetacc_cmd_launch *launch = &job->cmd.launch;
+	const struct hetacc_image *image = &job->program->image;
+	struct hetacc_layout *layout = &job->layout;
+	u64 bytes;
+
+	if (job->param_bytes != ALIGN(image->param_bytes, 8) ||
+	    launch->shared_bytes > HETACC_MAX_SHARED_BYTES - image->shared_bytes ||
+	    (image->cluster_bytes &&
+	     launch->group_blocks / launch->cluster_blocks >
+		     HETACC_MAX_GROUP_CLUSTERS))
+		return -EINVAL;
+
+	layout->threads = launch->block[0] * launch->block[1] * launch->block[2];
+	layout->shared_bytes = image->shared_bytes + launch->shared_bytes;
+	layout->cluster_bytes = ALIGN(image->cluster_bytes, 64);
+	plan_units(job, workers);
+	bytes = plan_arena(job);
+	if (bytes > HETACC_MAX_ARENA_BYTES)
+		return -ENOSPC;
+	job->arena_bytes = bytes;
+	return 0;
+}

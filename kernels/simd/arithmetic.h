@@ -1,0 +1,317 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The operations whose result in a lane depends only on that lane's sources. Each
+ * is one expression on vectors, from which its handler is made: once for uniform
+ * sources, by a rule of shape.h for affine ones, and else group by group.
+ */
+#ifndef HETACC_SIMD_ARITHMETIC_H
+#define HETACC_SIMD_ARITHMETIC_H
+
+#include "maths.h"
+#include "shape.h"
+
+/* The type of a source that an operation does not have. */
+typedef u8 no VEC(VEC_BYTES);
+
+#define LANE_SIZE(type) ((u32)sizeof(((type){ 0 })[0]))
+#define IS_SIGNED(type) ((typeof(((type){ 0 })[0]))-1 < 1)
+
+static __always_inline vu32 shift_right_signed(vs32 a, vu32 count)
+{
+	return (vu32)(a >> (vs32)vselect(count < 32, count, vsplat(vu32, 31)));
+}
+
+static __always_inline vu64 shift_right_signed_64(vs64 a, vu64 count)
+{
+	return (vu64)(a >> (vs64)vselect(count < 64, count, vsplat(vu64, 63)));
+}
+
+/* Doubles from 2^52 up count in ones, which converts without a 64-bit cvt. */
+static __always_inline vf64 u32_to_f64(hu32 a)
+{
+	return (vf64)(vconvert(a, vu64) | (vu64)vsplat(vf64, 0x1p52)) - 0x1p52;
+}
+
+/* A double holds the quotient closely enough for its floor to be right. */
+static __always_inline hu32 divide(hu32 a, hu32 b)
+{
+	vf64 quotient = u32_to_f64(a) / u32_to_f64(b);
+	vf64 nearest = quotient + 0x1p52;
+
+	return vconvert((vu64)nearest + (vu64)(nearest - 0x1p52 > quotient), hu32);
+}
+
+static __always_inline hu32 negate_if(hs32 negative, hu32 a)
+{
+	return (a ^ (hu32)(negative >> 31)) - (hu32)(negative >> 31);
+}
+
+static __always_inline hu32 divide_signed(hs32 a, hs32 b)
+{
+	return negate_if(a ^ b, divide(negate_if(a, (hu32)a), negate_if(b, (hu32)b)));
+}
+
+static __always_inline vu32 count_bits(vu32 a)
+{
+	a -= a >> 1 & 0x55555555;
+	a = (a & 0x33333333) + (a >> 2 & 0x33333333);
+	return ((a + (a >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
+static __always_inline vu32 count_leading_zeros(vu32 a)
+{
+	for (int by = 1; by < 32; by *= 2)
+		a |= a >> by;
+	return count_bits(~a);
+}
+
+static __always_inline vu32 reverse_bits(vu32 a)
+{
+	for (u32 by = 16, low = 0xffff; by; by /= 2, low ^= low << by)
+		a = (a & low) << by | (a >> by & low);
+	return a;
+}
+
+static __always_inline hf32 narrow(vf64 a)
+{
+	hf32 x = vconvert(a, hf32);
+
+	return vselect(x != x, (hf32)vsplat(hu32, HETACC_NAN_F32), x);
+}
+
+#define ROUNDING ((enum hetacc_round)(mod & HETACC_ROUND_MASK))
+#define NEG(x, bit) ((vf32)((vu32)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F32_SIGN : 0)))
+#define NEG_64(x, bit) \
+	((vf64)((vu64)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F64_SIGN : 0)))
+#define U64(x) vconvert(x, vu64)
+#define S64(x) vconvert(x, vs64)
+
+/* What the portable level has to do the long way. */
+#define SOFT (VEC_BYTES == 16 ? 100 : 0)
+
+/* X(opcode, result, a, b, c, rule, extra cost in simple steps, expression) */
+/* clang-format off */
+#define ARITHMETIC(X) \
+X(MOV_32,    vu32, vu32, no,   no,   copy,     0, a) \
+X(ADD_32,    vu32, vu32, vu32, no,   add,      0, a + b) \
+X(SUB_32,    vu32, vu32, vu32, no,   sub,      0, a - b) \
+X(MUL_32,    vu32, vu32, vu32, no,   mad,      0, a * b) \
+X(MAD_32,    vu32, vu32, vu32, vu32, mad,      0, a * b + c) \
+X(MULHI_S32, hs32, hs32, hs32, no,   none,     2, vconvert(S64(a) * S64(b) >> 32, hs32)) \
+X(MULHI_U32, hu32, hu32, hu32, no,   none,     2, vconvert(U64(a) * U64(b) >> 32, hu32)) \
+X(DIV_S32,   hu32, hs32, hs32, no,   none,     8, divide_signed(a, b) | (hu32)(b == 0)) \
+X(DIV_U32,   hu32, hu32, hu32, no,   none,     8, divide(a, b) | (hu32)(b == 0)) \
+X(REM_S32,   hu32, hs32, hs32, no,   none,     8, ((hu32)a - divide_signed(a, b) * (hu32)b) | (hu32)(b == 0)) \
+X(REM_U32,   hu32, hu32, hu32, no,   none,     8, (a - divide(a, b) * b) | (hu32)(b == 0)) \
+X(MIN_S32,   vs32, vs32, vs32, no,   min,      0, vselect(a < b, a, b)) \
+X(MIN_U32,   vu32, vu32, vu32, no,   min,      0, vselect(a < b, a, b)) \
+X(MAX_S32,   vs32, vs32, vs32, no,   max,      0, vselect(a > b, a, b)) \
+X(MAX_U32,   vu32, vu32, vu32, no,   max,      0, vselect(a > b, a, b)) \
+X(AND_32,    vu32, vu32, vu32, no,   and,      0, a & b) \
+X(OR_32,     vu32, vu32, vu32, no,   disjoint, 0, a | b) \
+X(XOR_32,    vu32, vu32, vu32, no,   disjoint, 0, a ^ b) \
+X(SHL_32,    vu32, vu32, vu32, no,   shl,      0, a << (b & 31) & (vu32)(b < 32)) \
+X(SHR_S32,   vu32, vs32, vu32, no,   shr,      0, shift_right_signed(a, b)) \
+X(SHR_U32,   vu32, vu32, vu32, no,   shr,      0, a >> (b & 31) & (vu32)(b < 32)) \
+X(SHF_32,    vu32, vu32, vu32, vu32, none,     0, b << (c & 31) | a >> 1 >> (~c & 31)) \
+X(POPC_32,   vu32, vu32, no,   no,   none,     2, count_bits(a)) \
+X(CLZ_32,    vu32, vu32, no,   no,   none,     4, count_leading_zeros(a)) \
+X(BREV_32,   vu32, vu32, no,   no,   none,     4, reverse_bits(a)) \
+X(MULW_S32,  vs64, hs32, hs32, no,   mulw,     1, S64(a) * S64(b)) \
+X(MULW_U32,  vu64, hu32, hu32, no,   mulw,     1, U64(a) * U64(b)) \
+X(SEXT,      vs64, hs32, no,   no,   extend,   0, S64(a)) \
+X(ZEXT,      vu64, hu32, no,   no,   extend,   0, U64(a)) \
+X(PACK,      vu64, hu32, hu32, no,   none,     0, U64(b) << 32 | U64(a)) \
+X(LOW,       hu32, vu64, no,   no,   copy,     0, vconvert(a, hu32)) \
+X(HIGH,      hu32, vu64, no,   no,   none,     0, vconvert(a >> 32, hu32)) \
+X(MOV_64,    vu64, vu64, no,   no,   copy,     0, a) \
+X(ADD_64,    vu64, vu64, vu64, no,   add,      0, a + b) \
+X(SUB_64,    vu64, vu64, vu64, no,   sub,      0, a - b) \
+X(MUL_64,    vu64, vu64, vu64, no,   mad,      0, a * b) \
+X(MIN_S64,   vs64, vs64, vs64, no,   min,      1, vselect(a < b, a, b)) \
+X(MIN_U64,   vu64, vu64, vu64, no,   min,      1, vselect(a < b, a, b)) \
+X(MAX_S64,   vs64, vs64, vs64, no,   max,      1, vselect(a > b, a, b)) \
+X(MAX_U64,   vu64, vu64, vu64, no,   max,      1, vselect(a > b, a, b)) \
+X(AND_64,    vu64, vu64, vu64, no,   and,      0, a & b) \
+X(OR_64,     vu64, vu64, vu64, no,   disjoint, 0, a | b) \
+X(XOR_64,    vu64, vu64, vu64, no,   disjoint, 0, a ^ b) \
+X(SHL_64,    vu64, vu64, hu32, no,   shl,      0, a << (U64(b) & 63) & (vu64)(S64(b) < 64)) \
+X(SHR_S64,   vu64, vs64, hu32, no,   shr,      1, shift_right_signed_64(a, U64(b))) \
+X(SHR_U64,   vu64, vu64, hu32, no,   shr,      0, a >> (U64(b) & 63) & (vu64)(S64(b) < 64)) \
+X(ADD_F32,   vf32, vf32, vf32, no,   none,     0, vcanonical(a + b)) \
+X(SUB_F32,   vf32, vf32, vf32, no,   none,     0, vcanonical(a - b)) \
+X(MUL_F32,   vf32, vf32, vf32, no,   none,     0, vcanonical(a * b)) \
+X(FMA_F32,   vf32, vf32, vf32, vf32, none,     SOFT / 2, vcanonical(vfma(a, b, c))) \
+X(FMA_NEG_F32, vf32, vf32, vf32, vf32, none,   SOFT / 2, vcanonical(vfma(NEG(a, PRODUCT), b, NEG(c, ADDEND)))) \
+X(DIV_F32,   vf32, vf32, vf32, no,   none,     3, vcanonical(a / b)) \
+X(SQRT_F32,  vf32, vf32, no,   no,   none,     4, vcanonical(vsqrt(a))) \
+X(ROUND_F32, vf32, vf32, no,   no,   none,     2, vcanonical(vround(a, ROUNDING))) \
+X(MIN_F32,   vf32, vf32, vf32, no,   none,     1, vcanonical(vmin(a, b))) \
+X(MAX_F32,   vf32, vf32, vf32, no,   none,     1, vcanonical(vmax(a, b))) \
+X(FTZ_F32,   vu32, vu32, no,   no,   none,     0, vselect((a & 0x7f800000) == 0, a & F32_SIGN, a)) \
+X(SAT_F32,   vf32, vf32, no,   no,   none,     0, vselect(a > 0, vselect(a < 1, a, vf(1)), vf(0))) \
+X(RSQRT_F32, vf32, vf32, no,   no,   none,     7, vcanonical(vrsqrt(a))) \
+X(EXP_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 6, vcanonical(vexp(a))) \
+X(EXP2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 6, vcanonical(vexp2(a))) \
+X(LOG_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 10, vcanonical(vlog(a))) \
+X(LOG2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 10, vcanonical(vlog2(a))) \
+X(SIN_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vcanonical(vsin(a))) \
+X(COS_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vcanonical(vcos(a))) \
+X(ADD_F64,   vf64, vf64, vf64, no,   none,     0, vcanonical_64(a + b)) \
+X(SUB_F64,   vf64, vf64, vf64, no,   none,     0, vcanonical_64(a - b)) \
+X(MUL_F64,   vf64, vf64, vf64, no,   none,     0, vcanonical_64(a * b)) \
+X(FMA_F64,   vf64, vf64, vf64, vf64, none,     5 * SOFT + 1, vcanonical_64(vfma_64(NEG_64(a, PRODUCT), b, NEG_64(c, ADDEND)))) \
+X(DIV_F64,   vf64, vf64, vf64, no,   none,     8, vcanonical_64(a / b)) \
+X(SQRT_F64,  vf64, vf64, no,   no,   none,     12, vcanonical_64(vsqrt_64(a))) \
+X(ROUND_F64, vf64, vf64, no,   no,   none,     4, vcanonical_64(vround_64(a, ROUNDING))) \
+X(MIN_F64,   vf64, vf64, vf64, no,   none,     2, vcanonical_64(vmin_64(a, b))) \
+X(MAX_F64,   vf64, vf64, vf64, no,   none,     2, vcanonical_64(vmax_64(a, b))) \
+X(F32_FROM_S32,  vf32, vs32, no, no, none,     0, vconvert(a, vf32)) \
+X(F32_FROM_U32,  vf32, vu32, no, no, none,     0, vconvert(a, vf32)) \
+X(F32_FROM_F16,  vf32, vu32, no, no, none,     2 * SOFT, vcanonical(vfrom_f16(vconvert(a, vu16)))) \
+X(F32_FROM_BF16, vf32, vu32, no, no, none,     0, vcanonical((vf32)(a << 16))) \
+X(F32_FROM_F64,  hf32, vf64, no, no, none,     1, narrow(a)) \
+X(F64_FROM_S32,  vf64, hs32, no, no, none,     1, vconvert(a, vf64)) \
+X(F64_FROM_U32,  vf64, hu32, no, no, none,     1, u32_to_f64(a)) \
+X(F64_FROM_F32,  vf64, hf32, no, no, none,     1, vcanonical_64(vconvert(a, vf64))) \
+X(F16_FROM_F32,  vu32, vf32, no, no, none,     2 * SOFT, vconvert(vto_f16(vcanonical(a)), vu32)) \
+X(BF16_FROM_F32, vu32, vf32, no, no, none,     1, vto_bf16(a)) \
+X(S32_FROM_F32,  vs32, vf32, no, no, none,     3, vto_s32(vround(a, ROUNDING))) \
+X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
+/* clang-format on */
+
+#define IS_USED(type) (LANE_SIZE(type) > 1)
+
+#define FORM(type, index) (IS_USED(type) ? e->values[index].form : 0)
+
+#define FETCH(type, fetch) \
+	(IS_USED(type) ? fetch(e, s, LANE_SIZE(type)) : (struct source){ 0 })
+
+#define AT(type, source, group, lane)                                         \
+	(IS_USED(type) ?                                                      \
+		 *(const type *)source_at(source, group, lane, LANE_SIZE(type)) : \
+		 (type){ 0 })
+
+#define SPLAT(type, index)                                                   \
+	((union {                                                            \
+		 vu32 bits;                                                  \
+		 type value;                                                 \
+	 }){ splat_bits(e->values[index].shape.base, LANE_SIZE(type)) })     \
+		.value
+
+#define DEFINE_HANDLER(name, D, A, B, C, rule, extra, expression)             \
+	static __always_inline D apply_##name(A a, B b __always_unused,       \
+					      C c __always_unused,            \
+					      u32 mod __always_unused)        \
+	{                                                                     \
+		return expression;                                            \
+	}                                                                     \
+									      \
+	static noinline void lanes_##name(struct hetacc_engine *e,            \
+					  const struct hetacc_step *s)        \
+	{                                                                     \
+		const struct source a = FETCH(A, fetch_a);                    \
+		const struct source b = FETCH(B, fetch_b);                    \
+		const struct source c = FETCH(C, fetch_c);                    \
+		const u32 mod = s->mod;                                       \
+		u8 *room = result_room(e, s);                                 \
+									      \
+		for_each_bit(g, e->groups)                                    \
+			for_each_vector(k, sizeof(D) / LANE_SIZE(D))          \
+				*(D *)(room + (g * HETACC_GROUP + k) *        \
+						      LANE_SIZE(D)) =         \
+					apply_##name(AT(A, a, g, k),          \
+						     AT(B, b, g, k),          \
+						     AT(C, c, g, k), mod);    \
+		e->fuel -= (long)(extra) * e->cost;                           \
+		result_commit(e, s->dst, room, LANE_SIZE(D));                 \
+	}                                                                     \
+									      \
+	static noinline void run_##name(struct hetacc_engine *e,              \
+					const struct hetacc_step *s)          \
+	{                                                                     \
+		u32 form = FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c);     \
+									      \
+		if (form == HETACC_UNIFORM && !is_held(e, s)) {               \
+			D d = apply_##name(SPLAT(A, s->a), SPLAT(B, s->b),    \
+					   SPLAT(C, s->c), s->mod);           \
+									      \
+			set_uniform(e, s, read_element(&d, LANE_SIZE(D)));    \
+		} else if (form != HETACC_AFFINE || is_held(e, s) ||          \
+			   !rule_##rule(e, s, LANE_SIZE(D), IS_SIGNED(A))) {  \
+			lanes_##name(e, s);                                   \
+		}                                                             \
+	}
+
+ARITHMETIC(DEFINE_HANDLER)
+
+static __always_inline void choose(struct hetacc_engine *e,
+				   const struct hetacc_step *s, u32 size)
+{
+	const union hetacc_mask chosen = lanes_where(e, s->c, false);
+	struct source a, b;
+	u8 *room;
+
+	if (!mask_any(&chosen) || all_running(e, &chosen)) {
+		struct hetacc_step move = *s;
+
+		move.a = mask_any(&chosen) ? s->a : s->b;
+		(size == 8 ? run_MOV_64 : run_MOV_32)(e, &move);
+		return;
+	}
+
+	a = fetch_a(e, s, size);
+	b = fetch_b(e, s, size);
+	room = result_room(e, s);
+	for_each_bit(g, e->groups)
+		for_each_vector(k, VEC_BYTES / size)
+			*(vu32 *)(room + (g * HETACC_GROUP + k) * size) = blend_lanes(
+				e->predicates[s->c].group[g] >> k,
+				*(const vu32 *)source_at(a, g, k, size),
+				*(const vu32 *)source_at(b, g, k, size), size);
+	result_commit(e, s->dst, room, size);
+}
+
+static noinline void run_SEL_32(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	choose(e, s, 4);
+}
+
+static noinline void run_SEL_64(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	choose(e, s, 8);
+}
+
+static inline u32 arg_size(enum hetacc_arg arg)
+{
+	return arg == ARG_D ? 8 : 4;
+}
+
+static inline u64 scalar_lane(const struct hetacc_engine *e,
+			      const struct hetacc_step *s, u32 lane)
+{
+	const struct hetacc_opcode *row = &hetacc_opcodes[s->imm];
+
+	return hetacc_scalar(s->imm, s->mod,
+			     lane_value(e, s->a, arg_size(row->a), lane),
+			     lane_value(e, s->b, arg_size(row->b), lane),
+			     lane_value(e, s->c, arg_size(row->c), lane));
+}
+
+static noinline void run_SCALAR(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	u32 size = arg_size(hetacc_opcodes[s->imm].dst);
+	u8 *room = result_room(e, s);
+
+	if (is_uniform(e, s->a) && is_uniform(e, s->b) && is_uniform(e, s->c)) {
+		e->fuel -= 50;
+		put_uniform(e, s, scalar_lane(e, s, 0), size);
+		return;
+	}
+	for_each_lane(lane, &e->mask)
+		write_element(room + lane * size, size, scalar_lane(e, s, lane));
+	e->fuel -= 50L * mask_count(&e->mask);
+	result_commit(e, s->dst, room, size);
+}
+
+#endif /* HETACC_SIMD_ARITHMETIC_H */

@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The steps where lanes meet. As a rule all that take part are in the running
+ * path, and the step is done here at once; sync.c handles those that must wait.
+ * The handlers return whether a path runs, from @e->step.
+ */
+#ifndef HETACC_SIMD_COLLECTIVE_H
+#define HETACC_SIMD_COLLECTIVE_H
+
+#include "shape.h"
+
+static __always_inline bool go_on(struct hetacc_engine *e)
+{
+	e->step++;
+	return true;
+}
+
+static inline bool take_answers(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	e->answered = false;
+	if (hetacc_opcodes[s->op].dst)
+		result_commit(e, s->dst, (const u8 *)e->wave->answers, 4);
+	return go_on(e);
+}
+
+/* Parks the running lanes whose value differs from the first one's, and returns that. */
+static inline u32 agree_on(struct hetacc_engine *e, u32 index)
+{
+	u32 value = lane_value(e, index, 4, mask_first(&e->mask));
+	union hetacc_mask others = { 0 };
+
+	if (is_uniform(e, index))
+		return value;
+	for_each_lane(lane, &e->mask)
+		if (lane_value(e, index, 4, lane) != value)
+			mask_set(&others, lane);
+	e->fuel -= HETACC_LANES;
+	if (mask_any(&others)) {
+		hetacc_path_park(e, &others, hetacc_pc(e), HETACC_PATH_READY);
+		mask_remove(&e->mask, &others);
+	}
+	return value;
+}
+
+static noinline bool run_barrier(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	union hetacc_mask votes = { 0 };
+	u32 id, expected;
+
+	if (e->answered)
+		return take_answers(e, s);
+	id = agree_on(e, s->a);
+	expected = lane_value(e, s->b, 4, mask_first(&e->mask));
+	if (s->op == HETACC_OP_GROUP_BAR)
+		return hetacc_group_arrive(e, id, expected);
+	if (s->op == HETACC_OP_BAR_COUNT)
+		votes = lanes_where(e, s->c, false);
+	return hetacc_barrier_arrive(e, id, expected, mask_count(&votes));
+}
+
+/* Whether a BAR is for the whole block, and the whole block is running. */
+static __always_inline bool all_at_barrier(const struct hetacc_engine *e,
+					   const struct hetacc_step *s)
+{
+	const struct hetacc_value *id = &e->values[s->a], *count = &e->values[s->b];
+
+	return !(id->form | count->form | (u32)count->shape.base |
+		 e->block->busy_barriers) &&
+	       (u32)id->shape.base < HETACC_MAX_BARRIERS &&
+	       mask_count(&e->mask) == e->block->alive;
+}
+
+/* Gives all lanes of each warp that warp's bits of @lanes. */
+static inline void put_warp_bits(struct hetacc_engine *e, const struct hetacc_step *s,
+				 const union hetacc_mask *lanes)
+{
+	u8 *room = result_room(e, s);
+
+	for_each_bit(g, e->groups)
+		fill_group(room + g * HETACC_GROUP * 4, lanes->warp[g / 2], 4);
+	result_commit(e, s->dst, room, 4);
+}
+
+static noinline void run_ACTIVE(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	put_warp_bits(e, s, &e->mask);
+}
+
+static noinline void run_SHFL_OK(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	const struct source selectors = fetch_b(e, s, 4);
+	union hetacc_mask ok = { 0 };
+
+	for_each_lane(lane, &e->mask)
+		if (hetacc_shfl_source(s->mod, lane % HETACC_WARP_SIZE,
+				       source_lane(selectors, lane, 4)) >= 0)
+			mask_set(&ok, lane);
+	for_each_word(w)
+		put_predicate_word(e, s, w, ok.word[w]);
+	e->fuel -= 32L * e->cost;
+}
+
+/* Whether, in each warp that runs, the members are exactly its running lanes. */
+static inline bool all_members_running(const struct hetacc_engine *e,
+				       const struct hetacc_step *s)
+{
+	u32 members = e->values[s->c].shape.base;
+
+	if (!is_uniform(e, s->c) || e->plain)
+		return false;
+	for (u32 warp = 0; warp < HETACC_WARPS; warp++)
+		if (e->mask.warp[warp] &&
+		    e->mask.warp[warp] != (members & e->wave->alive.warp[warp]))
+			return false;
+	return true;
+}
+
+/* A shuffle whose selector is uniform moves the lanes of every warp alike. */
+static inline void shuffle_alike(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	u32 selector = e->values[s->b].shape.base;
+	u32 *offered = e->wave->offered, *room = (u32 *)result_room(e, s);
+	u8 sources[HETACC_WARP_SIZE];
+
+	for (u32 lane = 0; lane < HETACC_WARP_SIZE; lane++) {
+		int source = hetacc_shfl_source(s->mod, lane, selector);
+
+		sources[lane] = (source < 0 ? lane : (u32)source) % HETACC_WARP_SIZE;
+	}
+	copy_lanes(e, s->a, 4, offered);
+	for_each_bit(g, e->groups)
+#pragma GCC unroll 16
+		for (size_t i = 0; i < HETACC_GROUP; i++)
+			room[g * HETACC_GROUP + i] =
+				offered[g / 2 * HETACC_WARP_SIZE +
+					sources[g % 2 * HETACC_GROUP + i]];
+	e->fuel -= 8L * e->cost;
+	result_commit(e, s->dst, (u8 *)room, 4);
+}
+
+static inline bool collective_at_once(struct hetacc_engine *e,
+				      const struct hetacc_step *s)
+{
+	union hetacc_mask votes;
+
+	switch (s->op) {
+	case HETACC_OP_WARP_SYNC:
+		return true;
+	case HETACC_OP_BALLOT:
+		votes = lanes_where(e, s->a, false);
+		put_warp_bits(e, s, &votes);
+		return true;
+	case HETACC_OP_SHFL:
+		if (!is_uniform(e, s->b))
+			return false;
+		shuffle_alike(e, s);
+		return true;
+	default:
+		return false;
+	}
+}
+
+/* Leaves a value's running lanes in @to, where lanes that wait have theirs. */
+static noinline void deposit(const struct hetacc_engine *e, u32 index, u32 *to)
+{
+	const struct hetacc_value value = {
+		.form = HETACC_VARYING,
+		.lanes = (u8 *)to - (u8 *)e->wave,
+	};
+	u64 *room = e->block->scratch.result[0];
+
+	copy_lanes(e, index, 4, room);
+	merge_32(e, &value, (const u8 *)room);
+}
+
+static noinline bool run_collective(struct hetacc_engine *e,
+				    const struct hetacc_step *s)
+{
+	struct hetacc_wave *wave = e->wave;
+
+	if (e->answered)
+		return take_answers(e, s);
+	if (all_members_running(e, s) && collective_at_once(e, s))
+		return go_on(e);
+
+	if (s->op == HETACC_OP_BALLOT) {
+		for_each_lane(lane, &e->mask)
+			wave->offered[lane] = mask_has(&e->predicates[s->a], lane);
+	} else {
+		deposit(e, s->a, wave->offered);
+	}
+	deposit(e, s->b, wave->selectors);
+	deposit(e, s->c, wave->members);
+	return hetacc_collective_arrive(e);
+}
+
+#endif /* HETACC_SIMD_COLLECTIVE_H */

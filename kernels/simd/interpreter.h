@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The interpreter's loop, and the steps that steer it. A file for each SIMD level
+ * includes this after naming the entry point and its tensor unit.
+ */
+#include "atomic.h"
+#include "collective.h"
+#include "compare.h"
+
+/* How often a path may loop on what others write before they get to run. */
+#define SPINS_BEFORE_SLEEP 16
+
+/* Enough for a tensor operation to get well under way before it must resume. */
+#define TENSOR_FUEL 30000
+
+static __always_inline bool jump(struct hetacc_engine *e,
+				 const struct hetacc_step *s)
+{
+	const struct hetacc_step *target = &e->steps[s->imm];
+
+	if (unlikely(e->polled) && target < s) {
+		e->polled = false;
+		if (++e->spins % SPINS_BEFORE_SLEEP == 0)
+			return hetacc_path_switch(e, s->imm, HETACC_PATH_ASLEEP);
+	}
+	if (e->level + s->imm >= e->rival)
+		return hetacc_path_switch(e, s->imm, HETACC_PATH_READY);
+	e->step = target + 1;
+	return true;
+}
+
+static __always_inline bool branch(struct hetacc_engine *e,
+				   const struct hetacc_step *s)
+{
+	const union hetacc_mask taken = lanes_where(e, s->a, s->mod);
+	union hetacc_mask *moving = &e->block->scratch.lanes;
+
+	if (!mask_any(&taken))
+		return go_on(e);
+	if (s->op == HETACC_OP_BRA_IF && all_running(e, &taken))
+		return jump(e, s);
+	*moving = taken;
+	return s->op == HETACC_OP_BRA_IF ? hetacc_path_split(e, moving, s->imm) :
+					   hetacc_path_exit(e, moving);
+}
+
+static noinline bool call_indirect(struct hetacc_engine *e,
+				   const struct hetacc_step *s)
+{
+	u64 *functions = e->block->scratch.addresses;
+
+	copy_lanes(e, s->a, 8, functions);
+	return hetacc_path_call(e, functions);
+}
+
+static noinline bool trap(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	u32 lane = mask_first(&e->mask);
+
+	return hetacc_fault(e, lane, HETACC_FAULT_TRAP, lane_value(e, s->a, 4, lane),
+			    lane_value(e, s->b, 8, lane));
+}
+
+/* No CPU's counter runs at much over four cycles a nanosecond. */
+static noinline void run_CLOCK(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	u64 now = e->work->now_ns + (hetacc_cycles() - e->started) / 4;
+
+	e->block->clock = max_t(u64, now, e->block->clock + 1);
+	e->polled = true;
+	put_uniform(e, s, e->block->clock, 8);
+}
+
+static noinline bool run_tensor(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	struct hetacc_tensor_unit *unit = hetacc_tensor_unit(e);
+	enum hetacc_tensor_result result;
+	long fuel = TENSOR_FUEL;
+
+	if (e->job->layout.threads > 1)
+		return hetacc_fault(e, mask_first(&e->mask), HETACC_FAULT_OPERAND, 0,
+				    0);
+	result = TENSOR_UNIT(e, unit, lane_value(e, s->a, 8, 0), &fuel);
+	e->fuel -= TENSOR_FUEL - fuel;
+	if (result != HETACC_TENSOR_DONE)
+		return result == HETACC_TENSOR_MORE;
+	unit->started = false;
+	return go_on(e);
+}
+
+#define CASE(name, ...)                \
+	case HETACC_OP_##name:         \
+		run_##name(e, s);      \
+		break;
+
+#define ACCESS_CASE(name)      \
+	case HETACC_OP_##name: \
+		return run_##name(e, s) && go_on(e);
+
+/* Runs one step. Returns whether a path runs afterwards, from @e->step. */
+static __always_inline bool execute(struct hetacc_engine *e,
+				    const struct hetacc_step *s)
+{
+	switch (s->op) {
+	case HETACC_OP_JOIN:
+		if (e->rival != HETACC_NO_PLACE && e->level + hetacc_pc(e) >= e->rival)
+			return hetacc_path_switch(e, hetacc_pc(e), HETACC_PATH_READY);
+		break;
+	case HETACC_OP_BRA:
+		return jump(e, s);
+	case HETACC_OP_BRA_IF:
+	case HETACC_OP_EXIT_IF:
+		return branch(e, s);
+	case HETACC_OP_CALL:
+		return hetacc_path_call(e, NULL);
+	case HETACC_OP_CALL_IND:
+		return call_indirect(e, s);
+	case HETACC_OP_RET:
+		return hetacc_path_return(e);
+	case HETACC_OP_EXIT:
+		return hetacc_path_exit(e, &e->mask);
+	case HETACC_OP_TRAP:
+		return trap(e, s);
+	case HETACC_OP_YIELD:
+		return hetacc_path_switch(e, hetacc_pc(e) + 1, HETACC_PATH_ASLEEP);
+	case HETACC_OP_NOTE:
+		break;
+	case HETACC_OP_FENCE:
+		__atomic_thread_fence(__ATOMIC_SEQ_CST);
+		e->polled = true;
+		break;
+	case HETACC_OP_BAR:
+		if (all_at_barrier(e, s))
+			break;
+		fallthrough;
+	case HETACC_OP_BAR_COUNT:
+	case HETACC_OP_GROUP_BAR:
+		return run_barrier(e, s);
+	case HETACC_OP_WARP_SYNC ... HETACC_OP_SHFL:
+		return run_collective(e, s);
+	case HETACC_OP_TENSOR:
+		return run_tensor(e, s);
+	case HETACC_OP_LD_128:
+	case HETACC_OP_ST_128:
+		return run_quads(e, s) && go_on(e);
+	case HETACC_OP_ATOM_32:
+	case HETACC_OP_RED_32:
+	case HETACC_OP_CAS_32:
+		return run_atomic_32(e, s) && go_on(e);
+	case HETACC_OP_ATOM_64:
+	case HETACC_OP_RED_64:
+	case HETACC_OP_CAS_64:
+		return run_atomic_64(e, s) && go_on(e);
+	/* clang-format off */
+	ACCESS_CASE(LD_U8) ACCESS_CASE(LD_S8) ACCESS_CASE(LD_U16)
+	ACCESS_CASE(LD_S16) ACCESS_CASE(LD_32) ACCESS_CASE(LD_64)
+	ACCESS_CASE(ST_8) ACCESS_CASE(ST_16) ACCESS_CASE(ST_32) ACCESS_CASE(ST_64)
+	CASE(CLOCK) CASE(ACTIVE) CASE(SHFL_OK) CASE(PRED)
+	CASE(CMP_32) CASE(CMP_64) CASE(CMP_F32) CASE(CMP_F64)
+	CASE(SEL_32) CASE(SEL_64) CASE(SCALAR)
+	ARITHMETIC(CASE)
+	/* clang-format on */
+	}
+	e->step = s + 1;
+	return true;
+}
+
+void INTERPRET(struct hetacc_engine *e)
+{
+	do {
+		e->fuel -= e->cost;
+		if (unlikely(e->fuel < 0) && !hetacc_refuel(e)) {
+			hetacc_path_park(e, &e->mask, hetacc_pc(e),
+					 e->answered ? HETACC_PATH_ANSWERED :
+						       HETACC_PATH_READY);
+			return;
+		}
+	} while (execute(e, e->step));
+}

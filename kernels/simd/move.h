@@ -1,0 +1,383 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The second half of a load or store: moving the bytes, a group at a time. A group
+ * whose lanes are neighbours in memory is one vector, however that was found out.
+ */
+#ifndef HETACC_SIMD_MOVE_H
+#define HETACC_SIMD_MOVE_H
+
+#include "locate.h"
+
+typedef u64 quad __attribute__((vector_size(16), aligned(16), may_alias));
+
+/* The bytes that a lane of this access has in a register. */
+static __always_inline u32 register_size(u32 size)
+{
+	return size == 8 ? 8 : 4;
+}
+
+static __always_inline u64 load_element(const u8 *from, u32 size, bool is_signed)
+{
+	if (is_signed)
+		return (u32)(size == 1 ? *(const s8 *)from : *(const s16 *)from);
+	return read_element(from, size);
+}
+
+static __always_inline vu32 load_vector(const u8 *from, u32 size, bool is_signed)
+{
+	if (size == 1)
+		return is_signed ? (vu32)vconvert(*(const vs8 *)from, vs32) :
+				   vconvert(*(const vu8 *)from, vu32);
+	if (size == 2)
+		return is_signed ? (vu32)vconvert(*(const vs16 *)from, vs32) :
+				   vconvert(*(const vu16 *)from, vu32);
+	return *(const vu32 *)from;
+}
+
+static __always_inline void store_vector(u8 *to, u32 size, vu32 v)
+{
+	if (size == 1)
+		*(vu8 *)to = vconvert(v, vu8);
+	else if (size == 2)
+		*(vu16 *)to = vconvert(v, vu16);
+	else
+		*(vu32 *)to = v;
+}
+
+/* Whether the lanes in @bits are at @start and then @stride apart. */
+static __always_inline bool evenly_spaced(const u32 *offsets, u32 bits, u32 start,
+					  u32 stride)
+{
+	u32 uneven = 0;
+
+	for_each_vector(k, VEC_LANES)
+		uneven |= vbits(*(const vu32 *)&offsets[k] !=
+				start + (viota() + (u32)k) * stride)
+			  << k;
+	return !(uneven & bits);
+}
+
+/* Where a group's first lane would be, if it is a row. That may be out of bounds. */
+static __always_inline s64 row_start(const u32 *offsets, u32 bits, u32 size)
+{
+	u32 first = __builtin_ctz(bits);
+
+	return (s64)offsets[first] - (s64)first * size;
+}
+
+/* These leave the lanes outside @bits as they are, for they may be another pass's. */
+static __always_inline void load_row(u8 *to, const u8 *from, u32 bits, u32 size,
+				     bool is_signed)
+{
+	const u32 width = register_size(size);
+
+	if (bits == GROUP_ALL) {
+		for_each_vector(k, VEC_BYTES / width)
+			*(vu32 *)(to + k * width) =
+				load_vector(from + k * size, size, is_signed);
+	} else if (size == 4) {
+		for_each_vector(k, VEC_LANES)
+			*(vu32 *)(to + k * 4) = vblend(
+				bits >> k,
+				vload_masked((const u32 *)from + k, bits >> k),
+				*(vu32 *)(to + k * 4));
+	} else {
+		for_each_bit(i, bits)
+			write_element(to + i * width, width,
+				      load_element(from + i * size, size, is_signed));
+	}
+}
+
+static __always_inline void load_spot(u8 *to, const u8 *from, u32 bits, u32 size,
+				      bool is_signed)
+{
+	const u32 width = register_size(size);
+	vu32 v = splat_bits(load_element(from, size, is_signed), width);
+
+	for_each_vector(k, VEC_BYTES / width) {
+		vu32 *at = (vu32 *)(to + k * width);
+
+		*at = bits == GROUP_ALL ? v : blend_lanes(bits >> k, v, *at, width);
+	}
+}
+
+static __always_inline void gather(u8 *to, const u8 *host, const u32 *offsets,
+				   u32 bits, u32 size, bool is_signed)
+{
+	const u32 width = register_size(size);
+	s64 start = row_start(offsets, bits, size);
+	u32 spot = offsets[__builtin_ctz(bits)];
+
+	if (evenly_spaced(offsets, bits, start, size)) {
+		load_row(to, host + start, bits, size, is_signed);
+	} else if (evenly_spaced(offsets, bits, spot, 0)) {
+		load_spot(to, host + spot, bits, size, is_signed);
+	} else if (bits == GROUP_ALL) {
+#pragma GCC unroll 16
+		for (size_t i = 0; i < HETACC_GROUP; i++)
+			write_element(to + i * width, width,
+				      load_element(host + offsets[i], size, is_signed));
+	} else {
+		for_each_bit(i, bits)
+			write_element(to + i * width, width,
+				      load_element(host + offsets[i], size, is_signed));
+	}
+}
+
+/* Eight bytes of local memory are two words that lie apart. */
+static __always_inline u64 load_words(const u8 *from, u32 gap)
+{
+	return (u64)*(const u32 *)(from + gap) << 32 | *(const u32 *)from;
+}
+
+static __always_inline void store_words(u8 *to, u32 gap, u64 value)
+{
+	*(u32 *)to = value;
+	*(u32 *)(to + gap) = value >> 32;
+}
+
+static __always_inline void load_pass(const struct hetacc_engine *e,
+				      const struct access *access, u8 *room,
+				      u32 size, bool is_signed)
+{
+	const size_t row = (size_t)HETACC_GROUP * register_size(size);
+	const u32 *offsets = e->block->scratch.offsets;
+	const u16 *bits = access->lanes->group;
+	const u8 *host = access->host;
+
+	if (access->layout == AT_ROWS && !access->ragged) {
+		for_each_bit(g, access->groups)
+			load_row(room + g * row, host + offsets[g], GROUP_ALL, size,
+				 is_signed);
+	} else if (access->layout == AT_ROWS) {
+		for_each_bit(g, access->groups)
+			load_row(room + g * row, host + offsets[g], bits[g], size,
+				 is_signed);
+	} else if (access->layout == AT_SPOTS) {
+		for_each_bit(g, access->groups)
+			load_spot(room + g * row, host + offsets[g], GROUP_ALL, size,
+				  is_signed);
+	} else if (size == 8 && access->word_gap) {
+		for_each_lane(lane, access->lanes)
+			((u64 *)room)[lane] =
+				load_words(host + offsets[lane], access->word_gap);
+	} else {
+		for_each_bit(g, access->groups)
+			gather(room + g * row, host, &offsets[g * HETACC_GROUP],
+			       bits[g], size, is_signed);
+	}
+}
+
+static __always_inline void store_row(u8 *to, const u8 *from, u32 bits, u32 size)
+{
+	const u32 width = register_size(size);
+
+	if (bits == GROUP_ALL) {
+		for_each_vector(k, VEC_BYTES / width)
+			store_vector(to + k * size, size,
+				     *(const vu32 *)(from + k * width));
+	} else if (size == 4) {
+		for_each_vector(k, VEC_LANES)
+			vstore_masked((u32 *)to + k, bits >> k,
+				      *(const vu32 *)(from + k * 4));
+	} else {
+		for_each_bit(i, bits)
+			write_element(to + i * size, size,
+				      read_element(from + i * width, width));
+	}
+}
+
+static __always_inline void scatter(u8 *host, const u32 *offsets, const u8 *from,
+				    u32 bits, u32 size)
+{
+	const u32 width = register_size(size);
+	s64 start = row_start(offsets, bits, size);
+
+	if (evenly_spaced(offsets, bits, start, size)) {
+		store_row(host + start, from, bits, size);
+		return;
+	}
+	for_each_bit(i, bits)
+		write_element(host + offsets[i], size,
+			      read_element(from + i * width, width));
+}
+
+/* Where lanes store to one address, the highest wins. */
+static __always_inline void store_pass(const struct hetacc_engine *e,
+				       const struct access *access,
+				       struct source data, u32 size)
+{
+	const u32 *offsets = e->block->scratch.offsets, width = register_size(size);
+	const u16 *bits = access->lanes->group;
+	u8 *host = access->host;
+
+	if (access->layout == AT_ROWS && !access->ragged) {
+		for_each_bit(g, access->groups)
+			store_row(host + offsets[g], source_at(data, g, 0, width),
+				  GROUP_ALL, size);
+	} else if (access->layout == AT_ROWS) {
+		for_each_bit(g, access->groups)
+			store_row(host + offsets[g], source_at(data, g, 0, width),
+				  bits[g], size);
+	} else if (access->layout != AT_LANES) {
+		for_each_bit(g, access->groups) {
+			size_t last = g * HETACC_GROUP + 31 - __builtin_clz(bits[g]);
+
+			write_element(lane_address(e, access, last), size,
+				      source_lane(data, last, width));
+		}
+	} else if (size == 8 && access->word_gap) {
+		for_each_lane(lane, access->lanes)
+			store_words(host + offsets[lane], access->word_gap,
+				    source_lane(data, lane, 8));
+	} else {
+		for_each_bit(g, access->groups)
+			scatter(host, &offsets[g * HETACC_GROUP],
+				source_at(data, g, 0, width), bits[g], size);
+	}
+}
+
+/* The handlers of accesses return false after a fault. */
+static __always_inline bool load(struct hetacc_engine *e,
+				 const struct hetacc_step *s, u32 size,
+				 bool is_signed)
+{
+	u8 *room = result_room(e, s);
+	struct access access;
+
+	if (!locate(e, s, size, false, &access))
+		return false;
+	if (access.layout == AT_ONE) {
+		put_uniform(e, s, load_element(access.host, size, is_signed),
+			    register_size(size));
+		return true;
+	}
+	for (;;) {
+		load_pass(e, &access, room, size, is_signed);
+		if (!access.more)
+			break;
+		if (!next_pass(e, &access))
+			return false;
+	}
+	result_commit(e, s->dst, room, register_size(size));
+	return true;
+}
+
+static __always_inline bool store(struct hetacc_engine *e,
+				  const struct hetacc_step *s, u32 size)
+{
+	const struct source data = fetch_c(e, s, register_size(size));
+	struct access access;
+
+	if (!locate(e, s, size, true, &access))
+		return false;
+	for (;;) {
+		store_pass(e, &access, data, size);
+		if (!access.more)
+			return true;
+		if (!next_pass(e, &access))
+			return false;
+	}
+}
+
+#define DEFINE_LOAD(name, size, is_signed)                                     \
+	static noinline bool lanes_##name(struct hetacc_engine *e,             \
+					  const struct hetacc_step *s)         \
+	{                                                                      \
+		return load(e, s, size, is_signed);                            \
+	}                                                                      \
+									       \
+	static noinline bool run_##name(struct hetacc_engine *e,               \
+					const struct hetacc_step *s)           \
+	{                                                                      \
+		const u8 *from = locate_one(e, s, size, false);                \
+									       \
+		if (unlikely(s->mod & HETACC_MEM_VOLATILE))                    \
+			e->polled = true;                                      \
+		if (!from || is_held(e, s))                                    \
+			return lanes_##name(e, s);                             \
+		set_uniform(e, s, load_element(from, size, is_signed));        \
+		return true;                                                   \
+	}
+
+#define DEFINE_STORE(name, size)                                              \
+	static noinline bool lanes_##name(struct hetacc_engine *e,            \
+					  const struct hetacc_step *s)        \
+	{                                                                     \
+		return store(e, s, size);                                     \
+	}                                                                     \
+									      \
+	static noinline bool run_##name(struct hetacc_engine *e,              \
+					const struct hetacc_step *s)          \
+	{                                                                     \
+		u8 *to = is_uniform(e, s->c) ? locate_one(e, s, size, true) : \
+					       NULL;                          \
+									      \
+		if (!to)                                                      \
+			return lanes_##name(e, s);                            \
+		write_element(to, size, e->values[s->c].shape.base);          \
+		return true;                                                  \
+	}
+
+DEFINE_LOAD(LD_U8, 1, false)
+DEFINE_LOAD(LD_S8, 1, true)
+DEFINE_LOAD(LD_U16, 2, false)
+DEFINE_LOAD(LD_S16, 2, true)
+DEFINE_LOAD(LD_32, 4, false)
+DEFINE_LOAD(LD_64, 8, false)
+DEFINE_STORE(ST_8, 1)
+DEFINE_STORE(ST_16, 2)
+DEFINE_STORE(ST_32, 4)
+DEFINE_STORE(ST_64, 8)
+
+static inline void move_quad(u8 *at, u32 gap, bool write, u64 *low, u64 *high)
+{
+	quad both;
+
+	if (gap && write) {
+		store_words(at, gap, *low);
+		store_words(at + 2 * (size_t)gap, gap, *high);
+	} else if (gap) {
+		*low = load_words(at, gap);
+		*high = load_words(at + 2 * (size_t)gap, gap);
+	} else if (write) {
+		*(volatile quad *)at = (quad){ *low, *high };
+	} else {
+		both = *(volatile quad *)at;
+		*low = both[0];
+		*high = both[1];
+	}
+}
+
+/* LD_128 and ST_128. Each lane is one CPU access, which nobody sees half done. */
+static noinline bool run_quads(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	u64 *low = e->block->scratch.result[0], *high = e->block->scratch.result[1];
+	bool write = s->op == HETACC_OP_ST_128;
+	struct access access;
+
+	if (write) {
+		copy_lanes(e, s->c, 8, low);
+		copy_lanes(e, s->c + 1, 8, high);
+	}
+	if (!locate(e, s, 16, write, &access))
+		return false;
+	for (;;) {
+		for_each_lane(lane, access.lanes)
+			move_quad(lane_address(e, &access, lane), access.word_gap,
+				  write, &low[lane], &high[lane]);
+		if (!access.more)
+			break;
+		if (!next_pass(e, &access))
+			return false;
+	}
+	e->fuel -= 32L * e->cost;
+	if (!write) {
+		e->polled |= s->mod & HETACC_MEM_VOLATILE;
+		result_commit(e, s->dst, (u8 *)low, 8);
+		result_commit(e, s->dst + 1, (u8 *)high, 8);
+	}
+	return true;
+}
+
+#endif /* HETACC_SIMD_MOVE_H */
