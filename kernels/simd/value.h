@@ -67,7 +67,9 @@ static __always_inline u64 source_lane(struct source source, size_t lane, u32 si
 
 static __always_inline vu32 splat_bits(u64 bits, u32 size)
 {
-	return size == 8 ? (vu32)vsplat(vu64, bits) : vsplat(vu32, (u32)bits);
+	if (size == 8)
+		return (vu32)vsplat(vu64, bits);
+	return vsplat(vu32, (u32)bits);
 }
 
 static __always_inline void fill_group(void *to, u64 bits, u32 size)
