@@ -22,7 +22,7 @@ $(B)/bin/hetcc: $(HETCC_OBJS)
 $(B)/obj/%.bc: %.c
 	@mkdir -p $(@D)
 	@echo "  CLANG   $<"
-	@$(MATH_CC) -ffreestanding -fno-math-errno -ffp-contract=off \
+	@$(MATH_CC) -I. -fmath-errno -ffp-contract=off \
 		-Wall -Wextra -Werror -MMD -MP $< -o $@
 
 $(B)/lib/hetacc/math.bc: $(MATH_PARTS)

@@ -10,6 +10,7 @@
 #include "hetacc_cuda_loads.h"
 #include "hetacc_cuda_simd.h"
 #include "hetacc_cuda_sync.h"
+#include "math_functions.h"
 #endif
 
 #endif /* __DEVICE_FUNCTIONS_H__ */

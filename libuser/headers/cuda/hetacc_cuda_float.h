@@ -106,16 +106,6 @@ HETACC_RETURNS(int, __finite, (double x), __builtin_isfinite(x))
 HETACC_RETURNS(int, __finitef, (float x), __builtin_isfinite(x))
 HETACC_RETURNS(int, __signbit, (double x), __builtin_signbit(x))
 HETACC_RETURNS(int, __signbitf, (float x), __builtin_signbit(x))
-
-/* The float overloads of what CUDA adds to <cmath>. */
-#define HETACC_OVERLOAD(name) HETACC_RETURNS(float, name, (float x), name##f(x))
-HETACC_OVERLOAD(rsqrt) HETACC_OVERLOAD(rcbrt) HETACC_OVERLOAD(exp10)
-HETACC_OVERLOAD(sinpi) HETACC_OVERLOAD(cospi) HETACC_OVERLOAD(erfinv)
-HETACC_OVERLOAD(erfcinv) HETACC_OVERLOAD(erfcx) HETACC_OVERLOAD(normcdf)
-HETACC_OVERLOAD(normcdfinv)
-#undef HETACC_OVERLOAD
-HETACC_RETURNS(void, sincos, (float x, float *s, float *c), sincosf(x, s, c))
-HETACC_RETURNS(void, sincospi, (float x, float *s, float *c), sincospif(x, s, c))
 /* clang-format on */
 
 #endif /* HETACC_CUDA_FLOAT_H */

@@ -8,9 +8,6 @@
 #include "device_launch_parameters.h"
 #include "device_functions.h"
 #include "vector_functions.h"
-
-#if __has_include("cuda_runtime.h")
 #include "cuda_runtime.h"
-#endif
 
 #endif /* HETACC_CUDA_PRELUDE_H */

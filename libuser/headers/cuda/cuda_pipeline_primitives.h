@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* A thread's asynchronous copies. Each is done at once, so none is waited for. */
+#ifndef _CUDA_PIPELINE_PRIMITIVES_H_
+#define _CUDA_PIPELINE_PRIMITIVES_H_
+#ifdef __CUDA__
+
+/* @bytes is 4, 8 or 16; the last @zeros of them are cleared, not copied. */
+HETACC_DEVICE void __pipeline_memcpy_async(void *to, const void *from,
+					   size_t bytes, size_t zeros = 0)
+{
+	memcpy(__builtin_assume_aligned(to, 4),
+	       __builtin_assume_aligned(from, 4), bytes - zeros);
+	memset((char *)to + bytes - zeros, 0, zeros);
+}
+
+HETACC_DEVICE void __pipeline_commit()
+{
+}
+
+HETACC_DEVICE void __pipeline_wait_prior(size_t)
+{
+}
+
+#endif /* __CUDA__ */
+#endif /* _CUDA_PIPELINE_PRIMITIVES_H_ */
