@@ -77,7 +77,17 @@ const char *hetacc_status_string(enum hetacc_status status);
  */
 const char *hetacc_last_message(void);
 
-/* Sets that message, for an API built on this one. Returns @status. */
+/* Where a fault happened. @kernel is NULL for a copy or a fill. */
+struct hetacc_fault_info {
+	struct hetacc_kernel *kernel;
+	uint32_t block[3];
+	uint32_t thread[3];
+};
+
+/* For the last fault that this thread was given. */
+void hetacc_last_fault(struct hetacc_fault_info *info);
+
+/* Sets the last message, for an API built on this one. Returns @status. */
 enum hetacc_status hetacc_error(enum hetacc_status status, const char *format,
 				...) __attribute__((format(printf, 2, 3)));
 
@@ -143,13 +153,17 @@ enum hetacc_status hetacc_device_fault(int device);
 enum hetacc_status hetacc_device_recover(int device);
 
 /*
- * Cancels the device's work, prints what it had printed, destroys its streams
- * and frees the memory allocated through it. Variables return to their first
- * values, and limits to their defaults. Events and modules stay valid.
+ * Waits for the device, forgets its fault, destroys its streams and frees the
+ * memory allocated through it. Its variables return to their first values (the
+ * managed ones, which belong to no device, do not), and limits to their
+ * defaults. Events and modules stay valid.
  */
 enum hetacc_status hetacc_device_reset(int device);
 
-/* Lets the kernels of @device reach the device memory of @peer, or not. */
+/*
+ * Lets the kernels of @device reach the device memory of @peer, or not. Gives
+ * HETACC_ERROR_EXISTS if it was on already, HETACC_ERROR_NOT_FOUND if off.
+ */
 enum hetacc_status hetacc_device_set_peer(int device, int peer, bool enable);
 
 enum hetacc_limit {
@@ -158,7 +172,7 @@ enum hetacc_limit {
 	HETACC_LIMIT_HEAP, /* bytes for malloc() in kernels */
 };
 
-/* The last two give HETACC_ERROR_STATE once a kernel that needs them has run. */
+/* Waits for the device. Once malloc() has run, the heap's size is fixed. */
 enum hetacc_status hetacc_device_set_limit(int device, enum hetacc_limit limit,
 					   size_t bytes);
 enum hetacc_status hetacc_device_get_limit(int device, enum hetacc_limit limit,
@@ -220,8 +234,8 @@ enum hetacc_status hetacc_register(int device, void *pointer, size_t bytes,
 enum hetacc_status hetacc_free(void *pointer, unsigned int kinds);
 
 /* The same, once @stream has run what it holds now; the caller does not wait. */
-enum hetacc_status hetacc_free_after(struct hetacc_stream *stream, void *pointer,
-				     unsigned int kinds);
+enum hetacc_status hetacc_free_after(struct hetacc_stream *stream,
+				     void *pointer, unsigned int kinds);
 
 /* Finds the allocation that holds @pointer. False means pageable, or wild. */
 bool hetacc_memory_find(const void *pointer, struct hetacc_memory_info *info);

@@ -3,8 +3,9 @@
 #ifndef HETACC_TRAP_H
 #define HETACC_TRAP_H
 
-/* The detail of these two is what __hetacc_report() returned. */
+/* The detail of these is what __hetacc_report() returned. */
 #define HETACC_TRAP_ASSERT 0x100
 #define HETACC_TRAP_FAIL 0x101
+#define HETACC_TRAP_DEADLOCK 0x102 /* a wait that nothing can end */
 
 #endif /* HETACC_TRAP_H */

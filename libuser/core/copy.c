@@ -1,0 +1,327 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Copies and fills.
+ *
+ * Between allocations they are commands for the device. Pageable memory is out of
+ * the device's reach, so the host does those itself, through its own view of the
+ * buffer, when the stream's turn comes. To spare an asynchronous upload that
+ * wait, its source is set aside in scratch memory.
+ */
+#include <stdlib.h>
+
+#include "memory.h"
+#include "scratch.h"
+#include "services.h"
+
+#define MAX_STAGED_BYTES (16ul << 20)
+#define ALL_FLAGS (HETACC_SYNC | HETACC_DST_KNOWN | HETACC_SRC_KNOWN)
+
+/**
+ * struct side - the source or the destination
+ * @pointer: as the user gave it
+ * @pitch: the bytes from one row to the next
+ * @host: the host's view
+ * @chunk: held, so that the view lasts; NULL for pageable memory
+ * @mapped: a bit for each device whose commands may use @pointer
+ */
+struct side {
+	const void *pointer;
+	size_t pitch;
+	u8 *host;
+	struct chunk *chunk;
+	u32 mapped;
+};
+
+/* A fill is a transfer whose @src is unused. */
+struct transfer {
+	struct side dst, src;
+	size_t width, height;
+	unsigned int flags;
+	bool fill;
+	u64 pattern;
+};
+
+static enum hetacc_status side_refuse(enum hetacc_status status,
+				      const struct side *side, size_t bytes,
+				      bool write)
+{
+	char *where = NULL;
+	size_t length;
+	FILE *out = open_memstream(&where, &length);
+
+	if (!out)
+		return error_no_memory();
+	whereabouts_print(out, NULL, (uintptr_t)side->pointer, bytes);
+	fclose(out);
+	hetacc_error(status, "cannot %s %zu bytes at %p: %s",
+		     write ? "write" : "read", bytes, side->pointer, where);
+	free(where);
+	return status;
+}
+
+static enum hetacc_status
+side_resolve(struct side *side, const struct transfer *transfer, bool write)
+{
+	unsigned int known = write ? HETACC_DST_KNOWN : HETACC_SRC_KNOWN;
+	const struct allocation *allocation = allocation_find(side->pointer);
+	size_t bytes, offset;
+
+	if (transfer->width > side->pitch)
+		return hetacc_error(
+			HETACC_ERROR_PITCH,
+			"rows of %zu bytes exceed their pitch of %zu",
+			transfer->width, side->pitch);
+	if (__builtin_mul_overflow(transfer->height - 1, side->pitch, &bytes) ||
+	    __builtin_add_overflow(bytes, transfer->width, &bytes) ||
+	    bytes > PTRDIFF_MAX)
+		return hetacc_error(
+			HETACC_ERROR_RANGE,
+			"%zu rows, %zu bytes apart, fit in no memory",
+			transfer->height, side->pitch);
+	side->host = (u8 *)side->pointer;
+	if (!allocation) {
+		if (transfer->flags & known ||
+		    (uintptr_t)side->pointer < PAGE_BYTES ||
+		    address_is_reserved(side->pointer))
+			return side_refuse(HETACC_ERROR_POINTER, side, bytes,
+					   write);
+		return HETACC_OK;
+	}
+	offset = side->host - (u8 *)allocation->info.base;
+	if (bytes > allocation->info.bytes - offset)
+		return side_refuse(HETACC_ERROR_RANGE, side, bytes, write);
+	if (write && allocation->piece.chunk->read_only)
+		return hetacc_error(HETACC_ERROR_POINTER,
+				    "%p was registered for reading alone",
+				    side->pointer);
+	side->host = allocation->piece.host + offset;
+	side->chunk = allocation->piece.chunk;
+	/* A constant is read-only to kernels, but a copy may set it. */
+	side->mapped = write && allocation->read_only ? 0 : allocation->mapped;
+	chunk_get(side->chunk);
+	return HETACC_OK;
+}
+
+static enum hetacc_status side_address(const struct side *side,
+				       struct device *device, u64 *address)
+{
+	if (side->mapped & device_bit(device)) {
+		*address = (uintptr_t)side->pointer;
+		return HETACC_OK;
+	}
+	*address = (uintptr_t)side->host;
+	return chunk_open_window(side->chunk, device);
+}
+
+static void fill_row(u8 *row, u64 pattern, size_t bytes)
+{
+	size_t done = min_t(size_t, bytes, sizeof(pattern));
+
+	if (pattern == (u8)pattern * 0x0101010101010101ull) {
+		memset(row, (u8)pattern, bytes);
+		return;
+	}
+	memcpy(row, &pattern, done);
+	for (; done < bytes; done *= 2)
+		memcpy(row + done, row, min_t(size_t, done, bytes - done));
+}
+
+/* Sleeps. */
+static void run_on_host(const struct transfer *transfer)
+{
+	const struct side *dst = &transfer->dst, *src = &transfer->src;
+
+	pthread_mutex_unlock(&library_lock);
+	for (size_t y = 0; y < transfer->height; y++) {
+		u8 *row = dst->host + y * dst->pitch;
+
+		if (transfer->fill)
+			fill_row(row, transfer->pattern, transfer->width);
+		else
+			memmove(row, src->host + y * src->pitch,
+				transfer->width);
+	}
+	pthread_mutex_lock(&library_lock);
+}
+
+static enum hetacc_status submit_fill(struct queue *queue,
+				      const struct transfer *transfer)
+{
+	struct hetacc_cmd_fill cmd = {
+		.pattern = transfer->pattern,
+		.width = transfer->width,
+		.height = transfer->height,
+		.dst_pitch = transfer->dst.pitch,
+	};
+
+	return side_address(&transfer->dst, queue->device, &cmd.dst) ?:
+		       queue_submit(queue, &cmd.header, HETACC_CMD_FILL,
+				    sizeof(cmd));
+}
+
+static enum hetacc_status submit_copy(struct queue *queue,
+				      const struct transfer *transfer)
+{
+	struct hetacc_cmd_copy cmd = {
+		.width = transfer->width,
+		.height = transfer->height,
+		.dst_pitch = transfer->dst.pitch,
+		.src_pitch = transfer->src.pitch,
+	};
+	enum hetacc_status status;
+
+	status = side_address(&transfer->dst, queue->device, &cmd.dst);
+	status = status ?:
+			  side_address(&transfer->src, queue->device, &cmd.src);
+	return status ?:
+			queue_submit(queue, &cmd.header, HETACC_CMD_COPY,
+				     sizeof(cmd));
+}
+
+static enum hetacc_status run_on_device(struct hetacc_stream *stream,
+					const struct transfer *transfer)
+{
+	enum hetacc_status status = stream_begin(stream);
+	struct place end;
+
+	if (status)
+		return status;
+	status = transfer->fill ? submit_fill(stream->queue, transfer) :
+				  submit_copy(stream->queue, transfer);
+	if (status || !(transfer->flags & HETACC_SYNC))
+		return status;
+	end = queue_end(stream->queue);
+	status = place_wait(end, HETACC_FOREVER);
+	queue_put(end.queue);
+	return status;
+}
+
+/* Gives HETACC_NOT_READY if there is no scratch memory to spare. */
+static enum hetacc_status run_staged(struct hetacc_stream *stream,
+				     const struct transfer *transfer)
+{
+	size_t bytes = transfer->width * transfer->height;
+	struct transfer in = *transfer, out = *transfer;
+	struct device *device = stream->queue->device;
+	enum hetacc_status status;
+	struct scratch *scratch;
+	struct place end;
+
+	if (device->scratch_bytes + bytes > MAX_STAGED_BYTES ||
+	    scratch_create(device, bytes, &scratch))
+		return HETACC_NOT_READY;
+	in.dst = (struct side){
+		.pitch = transfer->width,
+		.host = scratch->piece.host,
+		.chunk = scratch->piece.chunk,
+	};
+	out.src = in.dst;
+	end = queue_end(stream->queue);
+	run_on_host(&in);
+	status = run_on_device(stream, &out);
+	scratch_retire(scratch, status ? end.queue : stream->queue);
+	queue_put(end.queue);
+	return status;
+}
+
+static enum hetacc_status transfer_route(struct hetacc_stream *stream,
+					 const struct transfer *transfer)
+{
+	enum hetacc_status status = HETACC_NOT_READY;
+
+	if (!stream) {
+		run_on_host(transfer);
+		for_each_device(device)
+			print_flush(device);
+		return HETACC_OK;
+	}
+	if (transfer->dst.chunk && (transfer->fill || transfer->src.chunk))
+		return run_on_device(stream, transfer);
+	if (transfer->dst.chunk && !(transfer->flags & HETACC_SYNC)) {
+		status = stream_wait_turn(stream, 0);
+		if (status == HETACC_NOT_READY) {
+			status = run_staged(stream, transfer);
+			if (status != HETACC_NOT_READY)
+				return status;
+		}
+	}
+	if (status == HETACC_NOT_READY)
+		status = stream_wait_turn(stream, HETACC_FOREVER);
+	if (!status)
+		run_on_host(transfer);
+	return status;
+}
+
+static enum hetacc_status transfer_run(struct hetacc_stream *stream,
+				       struct transfer *transfer)
+{
+	GUARD_LIBRARY();
+	enum hetacc_status status = stream ? stream_check(stream) :
+					     library_check_fork();
+
+	if (transfer->flags & ~ALL_FLAGS)
+		return hetacc_error(HETACC_ERROR_VALUE, "no copy has flags %#x",
+				    transfer->flags);
+	if (status || !transfer->width || !transfer->height)
+		return status;
+	status = side_resolve(&transfer->dst, transfer, true);
+	if (!status && !transfer->fill)
+		status = side_resolve(&transfer->src, transfer, false);
+	status = status ?: transfer_route(stream, transfer);
+	chunk_put(transfer->dst.chunk);
+	chunk_put(transfer->src.chunk);
+	return status;
+}
+
+enum hetacc_status hetacc_copy_2d(struct hetacc_stream *stream, void *dst,
+				  size_t dst_pitch, const void *src,
+				  size_t src_pitch, size_t width, size_t height,
+				  unsigned int flags)
+{
+	struct transfer transfer = {
+		.dst = { .pointer = dst, .pitch = dst_pitch },
+		.src = { .pointer = src, .pitch = src_pitch },
+		.width = width,
+		.height = height,
+		.flags = flags,
+	};
+
+	return transfer_run(stream, &transfer);
+}
+
+enum hetacc_status hetacc_copy(struct hetacc_stream *stream, void *dst,
+			       const void *src, size_t bytes,
+			       unsigned int flags)
+{
+	return hetacc_copy_2d(stream, dst, bytes, src, bytes, bytes, 1, flags);
+}
+
+enum hetacc_status hetacc_fill_2d(struct hetacc_stream *stream, void *dst,
+				  size_t pitch, uint64_t value,
+				  unsigned int value_bytes, size_t width,
+				  size_t height, unsigned int flags)
+{
+	struct transfer transfer = {
+		.dst = { .pointer = dst, .pitch = pitch },
+		.width = width,
+		.height = height,
+		.flags = flags,
+		.fill = true,
+	};
+
+	if (!value_bytes || sizeof(value) % value_bytes)
+		return hetacc_error(HETACC_ERROR_VALUE,
+				    "cannot fill with values of %u bytes",
+				    value_bytes);
+	for (size_t at = 0; at < sizeof(value); at += value_bytes)
+		memcpy((u8 *)&transfer.pattern + at, &value, value_bytes);
+	return transfer_run(stream, &transfer);
+}
+
+enum hetacc_status hetacc_fill(struct hetacc_stream *stream, void *dst,
+			       uint64_t value, unsigned int value_bytes,
+			       size_t bytes, unsigned int flags)
+{
+	return hetacc_fill_2d(stream, dst, bytes, value, value_bytes, bytes, 1,
+			      flags);
+}

@@ -1,0 +1,362 @@
+// SPDX-License-Identifier: MIT
+/* The embedded backend's programs, timelines, queues and jobs. */
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "embedded.h"
+
+/* The private form follows, at the next multiple of PROGRAM_ALIGN. */
+struct program {
+	u32 refs;
+	struct hetacc_program *core;
+};
+
+#define PROGRAM_ALIGN 64
+
+/* A queue replaces its arena to grow it; queued jobs keep the old one. */
+struct arena {
+	u32 refs;
+	size_t bytes;
+	void *pages;
+};
+
+struct ring {
+	struct hetacc_queue core;
+	struct timeline *timeline;
+	struct arena *arena;
+};
+
+struct job {
+	struct hetacc_job core;
+	struct program *program;
+	struct timeline *timeline;
+	struct arena *arena;
+	u64 params[];
+};
+
+void embedded_program_destroy(void *object)
+{
+	struct program *program = object;
+
+	if (program && !--program->refs)
+		free(program);
+}
+
+int embedded_program_load(struct embedded *device, void *data)
+{
+	struct hetacc_program_load *args = data;
+	const struct hetacc_image *image = (void *)(uintptr_t)args->image;
+	struct hetacc_rejection why;
+	struct program *program;
+	size_t bytes;
+	int err;
+
+	err = hetacc_verify(image, args->image_bytes, &why);
+	if (err) {
+		snprintf((char *)(uintptr_t)args->log, args->log_bytes,
+			 "%s %u: %s", why.part, why.index, why.reason);
+		return err;
+	}
+	bytes = PROGRAM_ALIGN +
+		ALIGN(hetacc_program_bytes(image), PROGRAM_ALIGN);
+	program = aligned_alloc(PROGRAM_ALIGN, bytes);
+	if (!program)
+		return -ENOMEM;
+	memset(program, 0, bytes);
+	program->refs = 1;
+	program->core =
+		hetacc_program_load((u8 *)program + PROGRAM_ALIGN, image);
+	err = id_add(&device->ids, OBJECT_PROGRAM, program, &args->program);
+	if (err)
+		free(program);
+	return err;
+}
+
+static void timeline_put(struct timeline *timeline)
+{
+	if (!timeline || --timeline->refs)
+		return;
+	id_remove(&timeline->device->slots, timeline->slot + 1);
+	pthread_cond_destroy(&timeline->changed);
+	free(timeline);
+}
+
+void embedded_timeline_destroy(void *object)
+{
+	struct timeline *timeline = object;
+
+	hetacc_timeline_fail(&timeline->device->sched, &timeline->core);
+	timeline_put(timeline);
+}
+
+int embedded_timeline_create(struct embedded *device, void *data)
+{
+	struct hetacc_timeline_create *args = data;
+	struct timeline *timeline = malloc(sizeof(*timeline));
+	u32 number;
+	int err;
+
+	if (!timeline)
+		return -ENOMEM;
+	err = id_add(&device->slots, OBJECT_TIMELINE, timeline, &number);
+	if (err) {
+		free(timeline);
+		return err;
+	}
+	args->slot = number - 1;
+	*timeline = (struct timeline){
+		.device = device,
+		.refs = 1,
+		.slot = args->slot,
+		.wake_at = UINT64_MAX,
+		.changed = PTHREAD_COND_INITIALIZER,
+	};
+	device->timelines[args->slot] = (struct hetacc_timeline_status){};
+	hetacc_timeline_init(&timeline->core, &device->timelines[args->slot]);
+	err = id_add(&device->ids, OBJECT_TIMELINE, timeline, &args->timeline);
+	if (err)
+		timeline_put(timeline);
+	return err;
+}
+
+int embedded_timeline_signal(struct embedded *device, void *data)
+{
+	const struct hetacc_timeline_signal *args = data;
+	struct timeline *timeline =
+		id_find(&device->ids, OBJECT_TIMELINE, args->timeline);
+
+	if (!timeline)
+		return -ENOENT;
+	if (timeline->of_queue)
+		return -EINVAL;
+	hetacc_timeline_signal(&device->sched, &timeline->core, args->value);
+	return 0;
+}
+
+int embedded_timeline_wait(struct embedded *device, void *data)
+{
+	const struct hetacc_timeline_wait *args = data;
+	struct timeline *timeline =
+		id_find(&device->ids, OBJECT_TIMELINE, args->timeline);
+	int err;
+
+	/* There is no descriptor to poll. */
+	if (args->flags)
+		return -EOPNOTSUPP;
+	if (!timeline)
+		return -ENOENT;
+	timeline->refs++;
+	err = embedded_wait(timeline, args->value, args->deadline_ns);
+	timeline_put(timeline);
+	return err;
+}
+
+static void arena_put(struct arena *arena)
+{
+	if (!arena || --arena->refs)
+		return;
+	munmap(arena->pages, arena->bytes);
+	free(arena);
+}
+
+static int arena_grow(struct ring *ring, size_t bytes)
+{
+	struct arena *arena;
+
+	if (ring->arena && ring->arena->bytes >= bytes)
+		return 0;
+	arena = malloc(sizeof(*arena));
+	if (!arena)
+		return -ENOMEM;
+	*arena = (struct arena){ 1, bytes,
+				 os_pages(bytes, PROT_READ | PROT_WRITE) };
+	if (!arena->pages) {
+		free(arena);
+		return -ENOMEM;
+	}
+	arena_put(ring->arena);
+	ring->arena = arena;
+	return 0;
+}
+
+static void job_destroy(struct job *job)
+{
+	embedded_program_destroy(job->program);
+	timeline_put(job->timeline);
+	arena_put(job->arena);
+	free(job);
+}
+
+static int job_bind_launch(struct embedded *device, struct ring *ring,
+			   struct job *job)
+{
+	int err;
+
+	job->program = id_find(&device->ids, OBJECT_PROGRAM,
+			       job->core.cmd.launch.program);
+	if (!job->program)
+		return -ENOENT;
+	job->program->refs++;
+	job->core.program = job->program->core;
+	job->core.params =
+		memcpy(job->params, job->core.params, job->core.param_bytes);
+	err = hetacc_job_plan(&job->core, device->info.workers);
+	err = err ?: arena_grow(ring, job->core.arena_bytes);
+	if (err)
+		return err;
+	job->arena = ring->arena;
+	job->arena->refs++;
+	job->core.arena = job->arena->pages;
+	return 0;
+}
+
+/* Looks up what the command names. */
+static int job_bind(struct embedded *device, struct ring *ring, struct job *job)
+{
+	u32 type = job->core.cmd.header.type;
+
+	if (type == HETACC_CMD_LAUNCH)
+		return job_bind_launch(device, ring, job);
+	if (type != HETACC_CMD_SIGNAL && type != HETACC_CMD_WAIT)
+		return 0;
+	job->timeline = id_find(&device->ids, OBJECT_TIMELINE,
+				job->core.cmd.sync.timeline);
+	if (!job->timeline)
+		return -ENOENT;
+	job->timeline->refs++;
+	job->core.timeline = &job->timeline->core;
+	return type == HETACC_CMD_SIGNAL && job->timeline->of_queue ? -EINVAL :
+								      0;
+}
+
+/* Appends to @jobs, whose members the caller destroys after a failure. */
+static int jobs_create(struct embedded *device, struct ring *ring,
+		       const struct hetacc_queue_submit *args,
+		       struct job **jobs, u32 *count)
+{
+	const u8 *commands = (const u8 *)(uintptr_t)args->commands;
+
+	for (u32 at = 0; at < args->bytes;) {
+		struct hetacc_job parsed;
+		struct job *job;
+		int size, err;
+
+		if (*count == HETACC_MAX_SUBMIT_COMMANDS)
+			return -EINVAL;
+		size = hetacc_job_parse(&parsed, commands + at,
+					args->bytes - at);
+		if (size < 0)
+			return size;
+		job = malloc(sizeof(*job) + parsed.param_bytes);
+		if (!job)
+			return -ENOMEM;
+		*job = (struct job){ .core = parsed };
+		jobs[(*count)++] = job;
+		err = job_bind(device, ring, job);
+		if (err)
+			return err;
+		at += size;
+	}
+	return 0;
+}
+
+int embedded_queue_submit(struct embedded *device, void *data)
+{
+	struct hetacc_queue_submit *args = data;
+	struct ring *ring = id_find(&device->ids, OBJECT_QUEUE, args->queue);
+	struct job *jobs[HETACC_MAX_SUBMIT_COMMANDS];
+	u32 count = 0;
+	int err;
+
+	if (!ring)
+		return -ENOENT;
+	if (ring->core.fault.kind)
+		return -EIO;
+	err = jobs_create(device, ring, args, jobs, &count);
+	/* The library waits for room itself, so that it can drop its own lock. */
+	if (!err && hetacc_queue_room(&ring->core) < count)
+		err = -EBUSY;
+	for (u32 i = 0; i < count; i++) {
+		if (err)
+			job_destroy(jobs[i]);
+		else
+			args->point =
+				hetacc_queue_push(&ring->core, &jobs[i]->core);
+	}
+	if (!err)
+		hetacc_sched_doorbell(&device->sched, &ring->core);
+	return err;
+}
+
+static void job_retire(struct hetacc_queue *queue, struct hetacc_job *job)
+{
+	(void)queue;
+	job_destroy(container_of(job, struct job, core));
+}
+
+const struct hetacc_sched_ops embedded_sched_ops = {
+	.retire = job_retire,
+	.wake = embedded_wake,
+};
+
+void embedded_queue_destroy(void *object)
+{
+	struct ring *ring = object;
+	struct embedded *device = ring->timeline->device;
+
+	hetacc_sched_cancel(&device->sched, &ring->core);
+	while (ring->core.running)
+		embedded_quiesce(device);
+	timeline_put(ring->timeline);
+	arena_put(ring->arena);
+	free(ring);
+}
+
+int embedded_queue_create(struct embedded *device, void *data)
+{
+	struct hetacc_queue_create *args = data;
+	struct hetacc_timeline_create timeline = {};
+	struct ring *ring;
+	int err;
+
+	if (args->priority > HETACC_MAX_PRIORITY)
+		return -EINVAL;
+	err = embedded_start_workers(device);
+	if (err)
+		return err;
+	ring = calloc(1, sizeof(*ring));
+	if (!ring)
+		return -ENOMEM;
+	err = id_add(&device->ids, OBJECT_QUEUE, ring, &args->queue);
+	if (err)
+		goto free_ring;
+	err = embedded_timeline_create(device, &timeline);
+	if (err)
+		goto remove_id;
+	ring->timeline =
+		id_find(&device->ids, OBJECT_TIMELINE, timeline.timeline);
+	ring->timeline->refs++;
+	ring->timeline->of_queue = true;
+	hetacc_queue_init(&ring->core, &device->context, &ring->timeline->core,
+			  args->priority);
+	args->timeline = timeline.timeline;
+	args->slot = timeline.slot;
+	return 0;
+
+remove_id:
+	id_remove(&device->ids, args->queue);
+free_ring:
+	free(ring);
+	return err;
+}
+
+int embedded_queue_fault(struct embedded *device, void *data)
+{
+	struct hetacc_queue_fault *args = data;
+	struct ring *ring = id_find(&device->ids, OBJECT_QUEUE, args->queue);
+
+	if (!ring)
+		return -ENOENT;
+	args->fault = ring->core.fault;
+	return 0;
+}

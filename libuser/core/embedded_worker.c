@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Who runs the embedded backend's slices, and how threads wait.
+ *
+ * Waking a thread takes longer than a small kernel runs. So an idle worker spins
+ * for a moment if that leaves the program a CPU, and a thread that waits runs
+ * slices itself while a seat is free. It sleeps at once when none is, because
+ * spinning would then take a CPU from a busy worker.
+ */
+#include <stdlib.h>
+#include <xmmintrin.h>
+
+#include "embedded.h"
+
+#define WORKER_SPIN_NS 100000
+#define WAITER_SPIN_NS 50000
+
+/* Round to nearest, keep subnormals, mask every exception. */
+#define MXCSR_DEFAULT 0x1f80
+
+void embedded_kick(struct embedded *device)
+{
+	if (device->sleeping && !device->spinning && device->free_seats &&
+	    hetacc_sched_ready(&device->sched))
+		pthread_cond_signal(&device->work_ready);
+}
+
+static bool run_slice(struct embedded *device)
+{
+	struct seat *seat = device->free_seats;
+	unsigned int mxcsr;
+	u64 now;
+
+	if (!seat || !hetacc_sched_ready(&device->sched) ||
+	    !hetacc_sched_claim(&device->sched, &seat->work, os_now()))
+		return false;
+	device->free_seats = seat->next;
+	seat->serial = ++device->slices;
+	embedded_kick(device);
+	pthread_mutex_unlock(&device->lock);
+
+	/* The thread may be the program's, with modes and flags of its own. */
+	mxcsr = _mm_getcsr();
+	_mm_setcsr(MXCSR_DEFAULT);
+	hetacc_work_run(&seat->work);
+	_mm_setcsr(mxcsr);
+	now = os_now();
+
+	pthread_mutex_lock(&device->lock);
+	hetacc_sched_finish(&device->sched, &seat->work, now);
+	seat->serial = 0;
+	seat->next = device->free_seats;
+	device->free_seats = seat;
+	pthread_cond_broadcast(&device->slice_ended);
+	return true;
+}
+
+/* Returns once every slice that is running now has ended. */
+void embedded_quiesce(struct embedded *device)
+{
+	u64 last = device->slices;
+
+	for (u32 i = 0; device->seats && i < device->info.workers; i++)
+		while (device->seats[i].serial &&
+		       device->seats[i].serial <= last)
+			pthread_cond_wait(&device->slice_ended, &device->lock);
+}
+
+static bool settled(const struct hetacc_timeline_status *status, u64 value)
+{
+	return __atomic_load_n(&status->value, __ATOMIC_RELAXED) >= value ||
+	       __atomic_load_n(&status->failed, __ATOMIC_RELAXED);
+}
+
+/*
+ * Watches, with no lock, for work or for @status (if not NULL) to settle.
+ * Returns false if neither came by @until.
+ */
+static bool spin(struct embedded *device,
+		 const struct hetacc_timeline_status *status, u64 value,
+		 u64 until)
+{
+	bool seen;
+
+	pthread_mutex_unlock(&device->lock);
+	do {
+		_mm_pause();
+		seen = hetacc_sched_ready(&device->sched) ||
+		       (status && settled(status, value));
+	} while (!seen && os_now() < until);
+	pthread_mutex_lock(&device->lock);
+	return seen;
+}
+
+static void *worker_main(void *data)
+{
+	struct embedded *device = data;
+	bool may_spin = false;
+
+	pthread_mutex_lock(&device->lock);
+	for (;;) {
+		if (run_slice(device)) {
+			may_spin = true;
+		} else if (may_spin && device->free_seats &&
+			   device->started - device->sleeping < device->cpus) {
+			device->spinning++;
+			may_spin = spin(device, NULL, 0,
+					os_now() + WORKER_SPIN_NS);
+			device->spinning--;
+		} else {
+			device->sleeping++;
+			pthread_cond_wait(&device->work_ready, &device->lock);
+			device->sleeping--;
+			may_spin = true;
+		}
+	}
+	return NULL;
+}
+
+int embedded_start_workers(struct embedded *device)
+{
+	u32 workers = device->info.workers;
+
+	if (!device->seats) {
+		device->seats = aligned_alloc(_Alignof(struct seat),
+					      workers * sizeof(struct seat));
+		if (!device->seats)
+			return -ENOMEM;
+		for (u32 i = 0; i < workers; i++) {
+			device->seats[i] =
+				(struct seat){ .next = device->free_seats };
+			device->free_seats = &device->seats[i];
+		}
+	}
+	for (; device->started < workers; device->started++) {
+		int err = os_thread("hetacc-worker", worker_main, device);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+void embedded_wake(struct hetacc_timeline *core)
+{
+	struct timeline *timeline = container_of(core, struct timeline, core);
+
+	if (!settled(core->status, timeline->wake_at))
+		return;
+	timeline->wake_at = UINT64_MAX;
+	pthread_cond_broadcast(&timeline->changed);
+}
+
+/* The caller holds a reference to @timeline. */
+int embedded_wait(struct timeline *timeline, u64 value, u64 deadline)
+{
+	const struct hetacc_timeline_status *status = timeline->core.status;
+	struct embedded *device = timeline->device;
+	bool may_spin = device->cpus > 1;
+
+	while (!settled(status, value)) {
+		if (deadline != HETACC_WAIT_FOREVER && os_now() >= deadline)
+			return -ETIMEDOUT;
+		if (run_slice(device))
+			continue;
+		if (may_spin && device->free_seats) {
+			may_spin = spin(device, status, value,
+					os_now() + WAITER_SPIN_NS);
+			continue;
+		}
+		timeline->wake_at = min_t(u64, timeline->wake_at, value);
+		os_sleep(&timeline->changed, &device->lock, deadline);
+	}
+	return status->value >= value ? 0 : -EIO;
+}

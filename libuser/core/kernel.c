@@ -1,0 +1,330 @@
+// SPDX-License-Identifier: MIT
+/* Kernels: finding them, translating them, and loading them onto a device. */
+#include <stdlib.h>
+
+#include "kernels/program.h"
+#include "module.h"
+
+static struct handle_pool kernels =
+	HANDLE_POOL("kernel", struct hetacc_kernel, 1 << 18);
+
+bool plain_mode(void)
+{
+	static int plain = -1;
+
+	if (plain < 0)
+		plain = !strcmp(getenv("HETACC_PLAIN") ?: "", "1");
+	return plain;
+}
+
+enum hetacc_status kernel_check(const struct hetacc_kernel *kernel)
+{
+	return handle_check(&kernels, kernel) ?:
+						module_check(kernel->info.module);
+}
+
+void kernel_destroy(struct hetacc_kernel *kernel)
+{
+	if (!kernel)
+		return;
+	free((void *)kernel->info.pretty_name);
+	free((void *)kernel->info.params);
+	free((void *)kernel->resources.placements);
+	handle_destroy(&kernels, kernel);
+}
+
+static char *demangle(const char *name)
+{
+	char *pretty = NULL;
+	size_t length;
+	FILE *out = open_memstream(&pretty, &length);
+
+	if (out) {
+		print_demangled(out, name);
+		fclose(out);
+	}
+	return pretty;
+}
+
+static enum hetacc_status kernel_create(struct hetacc_module *module,
+					size_t index)
+{
+	const struct ptx_kernel *entry = &module->entries[index];
+	struct hetacc_kernel *kernel = handle_create(&kernels);
+	struct hetacc_param *params;
+
+	if (!kernel)
+		return HETACC_ERROR_LIMIT;
+	params = calloc(entry->nr_params + 1, sizeof(*params));
+	kernel->index = index;
+	kernel->info = (struct hetacc_kernel_info){
+		.name = entry->name,
+		.pretty_name = demangle(entry->name),
+		.module = module,
+		.params = params,
+		.nr_params = entry->nr_params,
+		.param_bytes = entry->param_bytes,
+		.max_threads = min_t(u32, entry->max_threads ?: UINT32_MAX,
+				     HETACC_MAX_THREADS),
+	};
+	if (!params || !kernel->info.pretty_name) {
+		kernel_destroy(kernel);
+		return error_no_memory();
+	}
+	for (size_t i = 0; i < entry->nr_params; i++)
+		params[i] = (struct hetacc_param){ entry->params[i].offset,
+						   entry->params[i].bytes };
+	module->kernels[index] = kernel;
+	return HETACC_OK;
+}
+
+enum hetacc_status kernel_get(struct hetacc_module *module, size_t index,
+			      struct hetacc_kernel **kernel)
+{
+	enum hetacc_status status = HETACC_OK;
+
+	if (index >= module->nr_kernels)
+		return hetacc_error(HETACC_ERROR_NOT_FOUND,
+				    "the module has only %zu kernels",
+				    module->nr_kernels);
+	if (!module->kernels[index])
+		status = kernel_create(module, index);
+	*kernel = module->kernels[index];
+	return status;
+}
+
+enum hetacc_status kernel_find(struct hetacc_module *module, const char *name,
+			       size_t source, struct hetacc_kernel **kernel)
+{
+	size_t index = SIZE_MAX;
+
+	for (size_t i = 0; i < module->nr_kernels; i++) {
+		const struct ptx_kernel *entry = &module->entries[i];
+
+		if (strcmp(entry->name, name))
+			continue;
+		if (entry->source == source || entry->visible ||
+		    source == ANY_SOURCE)
+			index = i;
+		if (entry->source == source)
+			break;
+	}
+	if (index == SIZE_MAX)
+		return hetacc_error(HETACC_ERROR_NOT_FOUND,
+				    "the module has no kernel %s", name);
+	return kernel_get(module, index, kernel);
+}
+
+struct hetacc_kernel *kernel_with_id(const struct device *device, u32 id,
+				     const struct ptx_program **translation)
+{
+	for_each_module(module) {
+		const struct program *programs =
+			module->instances[device->ordinal].programs;
+
+		for (size_t i = 0; id && programs && i < module->nr_kernels;
+		     i++) {
+			if (programs[i].id == id) {
+				*translation = programs[i].translation;
+				return module->kernels[i];
+			}
+		}
+	}
+	return NULL;
+}
+
+static enum hetacc_status note_resources(struct hetacc_kernel *kernel,
+					 const struct ptx_program *translation)
+{
+	const struct hetacc_module *module = kernel->info.module;
+	const struct hetacc_image *image = translation->image;
+	struct hetacc_resources *use = &kernel->resources;
+
+	if (!use->placements) {
+		size_t count = translation->nr_placements;
+		struct hetacc_placement *placements =
+			calloc(count + 1, sizeof(*placements));
+
+		if (!placements)
+			return error_no_memory();
+		for (size_t i = 0; i < count; i++)
+			placements[i] = (struct hetacc_placement){
+				translation->placements[i].name,
+				translation->placements[i].address,
+				translation->placements[i].bytes,
+			};
+		use->placements = placements;
+		use->nr_placements = count;
+	}
+	use->instructions = image->insns;
+	use->registers =
+		image->regs[HETACC_CLASS_R] + 2 * image->regs[HETACC_CLASS_D];
+	use->local_bytes = image->local_bytes;
+	use->shared_bytes = image->shared_bytes;
+	use->cluster_bytes = image->cluster_bytes;
+	use->constant_bytes = 0;
+	for (size_t i = 0; i < module->nr_variables; i++)
+		if (module->variables[i].constant)
+			use->constant_bytes += module->variables[i].bytes;
+	return HETACC_OK;
+}
+
+/* With no @device, the translation is good only for reading. */
+static enum hetacc_status translate(struct hetacc_kernel *kernel,
+				    const struct device *device,
+				    struct ptx_program **translation)
+{
+	struct hetacc_module *module = kernel->info.module;
+	struct ptx_options options = { .plain = plain_mode() };
+	const uint64_t *addresses = NULL;
+	struct hetacc_rejection why;
+	enum hetacc_status status;
+	char *error = NULL;
+
+	if (device) {
+		options.stack_bytes = device->limits[HETACC_LIMIT_STACK];
+		addresses = module->instances[device->ordinal].addresses;
+	}
+	*translation = ptx_translate(module->unit, kernel->index, addresses,
+				     &options, &error);
+	if (!*translation)
+		return error_from_translator(error);
+	if (hetacc_verify((*translation)->image, (*translation)->image_bytes,
+			  &why))
+		status = hetacc_error(
+			HETACC_ERROR_PTX,
+			"the verifier refused kernel %s: %s %u: %s",
+			kernel->info.pretty_name, why.part, why.index,
+			why.reason);
+	else
+		status = note_resources(kernel, *translation);
+	if (status)
+		ptx_program_destroy(*translation);
+	return status;
+}
+
+static enum hetacc_status program_load(struct hetacc_kernel *kernel,
+				       struct device *device,
+				       struct program *program)
+{
+	char log[256] = "";
+	struct hetacc_program_load args = {
+		.log = (uintptr_t)log,
+		.log_bytes = sizeof(log),
+	};
+	struct ptx_program *translation;
+	enum hetacc_status status = translate(kernel, device, &translation);
+	int err;
+
+	if (status)
+		return status;
+	args.image = (uintptr_t)translation->image;
+	args.image_bytes = translation->image_bytes;
+	err = client_ioctl(device->client, HETACC_PROGRAM_LOAD, &args);
+	if (!err) {
+		*program = (struct program){ args.program, translation };
+		return HETACC_OK;
+	}
+	ptx_program_destroy(translation);
+	if (err == -ENOEXEC)
+		return hetacc_error(HETACC_ERROR_PTX,
+				    "the driver refused kernel %s: %s",
+				    kernel->info.pretty_name, log);
+	return error_from_errno(err, "load a kernel");
+}
+
+enum hetacc_status kernel_program(struct hetacc_kernel *kernel,
+				  struct device *device,
+				  const struct program **program)
+{
+	struct instance *instance;
+	enum hetacc_status status =
+		instance_get(kernel->info.module, device, &instance);
+
+	if (!status && !instance->programs[kernel->index].id)
+		status = program_load(kernel, device,
+				      &instance->programs[kernel->index]);
+	if (!status)
+		*program = &instance->programs[kernel->index];
+	/* Few programs look at what a launch returns. */
+	if (status == HETACC_ERROR_PTX && !kernel->refusal_printed) {
+		kernel->refusal_printed = true;
+		error_print();
+	}
+	return status;
+}
+
+static enum hetacc_status kernel_measure(struct hetacc_kernel *kernel)
+{
+	struct ptx_program *translation;
+	const struct program *program;
+	enum hetacc_status status;
+
+	/* A launch is likely to follow, and this saves translating twice. */
+	if (nr_devices == 1)
+		return kernel_program(kernel, devices, &program);
+	status = translate(kernel, NULL, &translation);
+	if (!status)
+		ptx_program_destroy(translation);
+	return status;
+}
+
+enum hetacc_status hetacc_kernel_get_resources(struct hetacc_kernel *kernel,
+					       struct hetacc_resources *use)
+{
+	GUARD_LIBRARY();
+	enum hetacc_status status = kernel_check(kernel);
+
+	if (!status && !kernel->resources.instructions)
+		status = kernel_measure(kernel);
+	if (!status)
+		*use = kernel->resources;
+	return status;
+}
+
+enum hetacc_status hetacc_kernel_disassemble(struct hetacc_kernel *kernel,
+					     FILE *out)
+{
+	GUARD_LIBRARY();
+	enum hetacc_status status = kernel_check(kernel);
+	struct ptx_program *translation;
+
+	if (status)
+		return status;
+	status = translate(kernel, NULL, &translation);
+	if (status)
+		return status;
+	hetacc_disassemble(out, translation->image, translation->lines);
+	ptx_program_destroy(translation);
+	return HETACC_OK;
+}
+
+enum hetacc_status hetacc_kernel_at(struct hetacc_module *module, size_t index,
+				    struct hetacc_kernel **kernel)
+{
+	GUARD_LIBRARY();
+
+	return module_check(module) ?: kernel_get(module, index, kernel);
+}
+
+enum hetacc_status hetacc_kernel_get_info(struct hetacc_kernel *kernel,
+					  struct hetacc_kernel_info *info)
+{
+	GUARD_LIBRARY();
+	enum hetacc_status status = kernel_check(kernel);
+
+	if (!status)
+		*info = kernel->info;
+	return status;
+}
+
+enum hetacc_status hetacc_kernel_set_data(struct hetacc_kernel *kernel,
+					  uintptr_t data)
+{
+	GUARD_LIBRARY();
+	enum hetacc_status status = kernel_check(kernel);
+
+	if (!status)
+		kernel->info.data = data;
+	return status;
+}

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: MIT
+/* Launches: checking their shape, packing their parameters, submitting them. */
+#include <stdlib.h>
+
+#include "module.h"
+#include "services.h"
+#include "stream.h"
+
+/* Launches nest only through the arguments of other launches. */
+#define MAX_CONFIGS 8
+
+/* Either a pointer to each parameter, or all of them packed. */
+struct arguments {
+	void *const *pointers;
+	const void *packed;
+	size_t bytes;
+};
+
+static __thread struct {
+	struct hetacc_launch_config config;
+	void *stream;
+} configs[MAX_CONFIGS];
+static __thread unsigned int nr_configs;
+
+enum hetacc_status hetacc_config_push(const struct hetacc_launch_config *config,
+				      void *stream)
+{
+	if (nr_configs == MAX_CONFIGS)
+		return hetacc_error(HETACC_ERROR_LIMIT,
+				    "launches are nested more than %d deep",
+				    MAX_CONFIGS);
+	configs[nr_configs].config = *config;
+	configs[nr_configs++].stream = stream;
+	return HETACC_OK;
+}
+
+enum hetacc_status hetacc_config_pop(struct hetacc_launch_config *config,
+				     void **stream)
+{
+	if (!nr_configs)
+		return hetacc_error(HETACC_ERROR_STATE,
+				    "a kernel was called without <<< >>>");
+	*config = configs[--nr_configs].config;
+	*stream = configs[nr_configs].stream;
+	return HETACC_OK;
+}
+
+static enum hetacc_status check_shape(const struct hetacc_kernel *kernel,
+				      const struct hetacc_launch_config *config)
+{
+	const u32 *grid = config->grid, *block = config->block;
+	unsigned __int128 threads =
+		(unsigned __int128)block[0] * block[1] * block[2];
+	u64 blocks = (u64)grid[0] * grid[1] * grid[2];
+	u32 cluster = config->cluster_blocks ?: 1;
+	u32 group = config->group_blocks ?: 1;
+	const char *name = kernel->info.pretty_name;
+
+	if (!threads || threads > HETACC_MAX_THREADS)
+		return hetacc_error(
+			HETACC_ERROR_SHAPE,
+			"cannot launch %s: a block of %ux%ux%u is not 1 to %u threads",
+			name, block[0], block[1], block[2], HETACC_MAX_THREADS);
+	if (!blocks || grid[0] > HETACC_MAX_GRID_X ||
+	    grid[1] > HETACC_MAX_GRID_YZ || grid[2] > HETACC_MAX_GRID_YZ)
+		return hetacc_error(
+			HETACC_ERROR_SHAPE,
+			"cannot launch %s: a grid of %ux%ux%u is empty or past %ux%ux%u",
+			name, grid[0], grid[1], grid[2], HETACC_MAX_GRID_X,
+			HETACC_MAX_GRID_YZ, HETACC_MAX_GRID_YZ);
+	if (group % cluster || blocks % group)
+		return hetacc_error(
+			HETACC_ERROR_SHAPE,
+			"cannot launch %s: %llu blocks do not make whole groups of %u, in clusters of %u",
+			name, blocks, group, cluster);
+	if (group > HETACC_MAX_GROUP_BLOCKS ||
+	    (cluster > 1 && group / cluster > HETACC_MAX_GROUP_CLUSTERS))
+		return hetacc_error(
+			HETACC_ERROR_RESOURCES,
+			"cannot launch %s: a group of %u blocks is past %u blocks or %u clusters",
+			name, group, HETACC_MAX_GROUP_BLOCKS,
+			HETACC_MAX_GROUP_CLUSTERS);
+	if (threads > kernel->info.max_threads)
+		return hetacc_error(
+			HETACC_ERROR_RESOURCES,
+			"cannot launch %s: %u threads are past its launch bounds of %u",
+			name, (u32)threads, kernel->info.max_threads);
+	return HETACC_OK;
+}
+
+static enum hetacc_status pack(const struct hetacc_kernel_info *kernel,
+			       const struct arguments *arguments, u8 *params)
+{
+	for (u32 i = 0; i < kernel->nr_params; i++) {
+		const struct hetacc_param *param = &kernel->params[i];
+		const void *value = NULL;
+
+		if (arguments->pointers)
+			value = arguments->pointers[i];
+		else if (arguments->packed &&
+			 param->offset + param->bytes <= arguments->bytes)
+			value = (const u8 *)arguments->packed + param->offset;
+		if (!value)
+			return hetacc_error(
+				HETACC_ERROR_VALUE,
+				"cannot launch %s: parameter %u of %u is missing",
+				kernel->pretty_name, i + 1, kernel->nr_params);
+		memcpy(params + param->offset, value, param->bytes);
+	}
+	return HETACC_OK;
+}
+
+/* Has the records that are printed from here on carry @batch. */
+static enum hetacc_status submit_batch(struct queue *queue, u32 batch)
+{
+	struct hetacc_cmd_fill cmd = {
+		.dst = services_log(queue->device, SERVICE_OUTPUT)->address +
+		       offsetof(struct log, batch),
+		.pattern = batch,
+		.width = sizeof(batch),
+		.height = 1,
+		.dst_pitch = sizeof(batch),
+	};
+
+	return queue_submit(queue, &cmd.header, HETACC_CMD_FILL, sizeof(cmd));
+}
+
+/* Keeps what a fault's message would need, for the next command. */
+static enum hetacc_status note_launch(struct queue *queue,
+				      const struct hetacc_launch_config *config)
+{
+	u32 depth = queue->device->info.queue_depth;
+	u64 point = queue->submitted + 1;
+
+	if (!queue->launches)
+		queue->launches = calloc(depth, sizeof(*queue->launches));
+	if (!queue->launches)
+		return error_no_memory();
+	queue->launches[point % depth] = (struct launch_note){ point, *config };
+	return HETACC_OK;
+}
+
+static enum hetacc_status
+submit_launch(struct queue *queue, const struct hetacc_kernel *kernel,
+	      u32 program, const struct hetacc_launch_config *config,
+	      const struct arguments *arguments)
+{
+	size_t bytes = sizeof(struct hetacc_cmd_launch) +
+		       ALIGN(kernel->info.param_bytes, sizeof(u64));
+	struct hetacc_cmd_launch *cmd = memset(alloca(bytes), 0, bytes);
+	enum hetacc_status status;
+
+	cmd->program = program;
+	cmd->flags = plain_mode() ? HETACC_LAUNCH_PLAIN : 0;
+	memcpy(cmd->grid, config->grid, sizeof(cmd->grid));
+	memcpy(cmd->block, config->block, sizeof(cmd->block));
+	cmd->shared_bytes = config->shared_bytes;
+	cmd->cluster_blocks = config->cluster_blocks;
+	cmd->group_blocks = config->group_blocks;
+	status = pack(&kernel->info, arguments, (u8 *)(cmd + 1));
+	if (!status && config->name_block)
+		status = note_launch(queue, config);
+	status = status ?:
+			  queue_submit(queue, &cmd->header, HETACC_CMD_LAUNCH,
+				       bytes);
+	if (status == HETACC_ERROR_LIMIT)
+		return hetacc_error(
+			HETACC_ERROR_RESOURCES,
+			"cannot launch %s: the registers, stacks and shared memory of its resident blocks need more than %u MiB",
+			kernel->info.pretty_name, HETACC_MAX_ARENA_BYTES >> 20);
+	return status;
+}
+
+static enum hetacc_status launch(struct hetacc_stream *stream,
+				 struct hetacc_kernel *kernel,
+				 const struct hetacc_launch_config *config,
+				 const struct arguments *arguments)
+{
+	GUARD_LIBRARY();
+	enum hetacc_status status = stream_begin(stream) ?:
+							   kernel_check(kernel);
+	const struct program *program = NULL;
+	static u32 batches;
+	u32 shared_bytes;
+
+	if (config->flags & ~HETACC_PRINT_BY_BLOCK)
+		return hetacc_error(HETACC_ERROR_VALUE,
+				    "no launch has flags %#x", config->flags);
+	status = status ?: check_shape(kernel, config);
+	status =
+		status ?:
+			 kernel_program(kernel, stream->queue->device, &program);
+	if (status)
+		return status;
+	shared_bytes = program->translation->image->shared_bytes;
+	if (config->shared_bytes > HETACC_MAX_SHARED_BYTES - shared_bytes)
+		return hetacc_error(
+			HETACC_ERROR_RESOURCES,
+			"cannot launch %s: %u + %zu bytes of shared memory are past %u",
+			kernel->info.pretty_name, shared_bytes,
+			config->shared_bytes, HETACC_MAX_SHARED_BYTES);
+	if (!(config->flags & HETACC_PRINT_BY_BLOCK) ||
+	    !(kernel->info.module->services & SERVICE_BIT(SERVICE_OUTPUT)))
+		return submit_launch(stream->queue, kernel, program->id, config,
+				     arguments);
+
+	batches = batches % UINT32_MAX + 1;
+	status = submit_batch(stream->queue, batches) ?:
+			 submit_launch(stream->queue, kernel, program->id,
+				       config, arguments);
+	/* If this fails, the launch has faulted, which the next wait will give. */
+	if (!status)
+		submit_batch(stream->queue, 0);
+	return status;
+}
+
+enum hetacc_status hetacc_launch(struct hetacc_stream *stream,
+				 struct hetacc_kernel *kernel,
+				 const struct hetacc_launch_config *config,
+				 void *const *args)
+{
+	return launch(stream, kernel, config,
+		      &(struct arguments){ .pointers = args });
+}
+
+enum hetacc_status
+hetacc_launch_packed(struct hetacc_stream *stream, struct hetacc_kernel *kernel,
+		     const struct hetacc_launch_config *config,
+		     const void *params, size_t bytes)
+{
+	return launch(stream, kernel, config,
+		      &(struct arguments){ .packed = params, .bytes = bytes });
+}

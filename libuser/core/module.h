@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: MIT */
+/* Modules, their kernels and variables, and what each becomes on a device. */
+#ifndef CORE_MODULE_H
+#define CORE_MODULE_H
+
+#include "handle.h"
+#include "libuser/translate/translate.h"
+
+/* Stands for a source when the name is not from any of the module's texts. */
+#define ANY_SOURCE SIZE_MAX
+
+/* A kernel on a device; @id is 0 until it is loaded. */
+struct program {
+	u32 id;
+	struct ptx_program *translation;
+};
+
+/* A module on a device. The arrays are NULL until its first use there. */
+struct instance {
+	struct allocation **variables;
+	uint64_t *addresses;
+	struct program *programs;
+};
+
+/**
+ * struct managed - a variable that the host and all devices share
+ * @allocation: NULL until a device needs it
+ * @shadow: the host's own variable, which then is the storage; or NULL
+ * @first: what @shadow was given before addresses were known, or NULL
+ */
+struct managed {
+	struct allocation *allocation;
+	void *shadow;
+	const u8 *first;
+};
+
+/**
+ * struct hetacc_module - linked PTX
+ * @handle: makes it checkable
+ * @sources: copies of the user's texts, then the device library's own
+ * @nr_sources: how many are the user's
+ * @services: a bit for each service of the device library that they use
+ * @built_in: whether it is part of the program, so that the user cannot unload it
+ * @abandoned: whether it is to be destroyed once no device can be running it
+ * @unit: the translator's view
+ * @entries: the translator's kernels
+ * @kernels: the handle of each, or NULL until it is asked for
+ * @nr_kernels: how many
+ * @variables: the translator's
+ * @managed: an entry for each, which only the managed ones use
+ * @nr_variables: how many
+ * @instances: by device
+ */
+struct hetacc_module {
+	struct handle handle;
+	struct ptx_source *sources;
+	size_t nr_sources;
+	u32 services;
+	bool built_in;
+	bool abandoned;
+	struct ptx_unit *unit;
+	const struct ptx_kernel *entries;
+	struct hetacc_kernel **kernels;
+	size_t nr_kernels;
+	const struct ptx_variable *variables;
+	struct managed *managed;
+	size_t nr_variables;
+	struct instance instances[HETACC_MAX_DEVICES];
+};
+
+/* @resources.instructions is 0 until it has been translated. */
+struct hetacc_kernel {
+	struct handle handle;
+	size_t index;
+	struct hetacc_kernel_info info;
+	struct hetacc_resources resources;
+	bool refusal_printed;
+};
+
+/* module.c */
+enum hetacc_status module_check(const struct hetacc_module *module);
+enum hetacc_status module_create(const struct hetacc_source *sources,
+				 size_t count, struct hetacc_module **module);
+
+/* Takes it off the devices now if they are idle, and else later. */
+void module_abandon(struct hetacc_module *module);
+
+/* The module after @previous (NULL: the first), or NULL. */
+struct hetacc_module *module_next(struct hetacc_module *previous);
+
+#define for_each_module(module)                                        \
+	for (struct hetacc_module *module = module_next(NULL); module; \
+	     module = module_next(module))
+
+/* For these two, the device is idle. */
+void modules_reset(struct device *device);
+void modules_retranslate(struct device *device);
+
+/* Takes over the translator's @message. */
+enum hetacc_status error_from_translator(char *message);
+void print_demangled(FILE *out, const char *name);
+
+/* instance.c */
+enum hetacc_status instance_get(struct hetacc_module *module,
+				struct device *device,
+				struct instance **instance);
+void instance_drop_programs(struct hetacc_module *module,
+			    struct device *device);
+void instance_destroy(struct hetacc_module *module, struct device *device);
+
+/* Prefers a name's definition in text @source, then one that it could see. */
+enum hetacc_status variable_find(const struct hetacc_module *module,
+				 const char *name, size_t source,
+				 size_t *index);
+enum hetacc_status variable_locate(struct hetacc_module *module, size_t index,
+				   int ordinal, void **pointer, size_t *bytes);
+bool is_managed_name(const char *name);
+
+/* kernel.c */
+enum hetacc_status kernel_check(const struct hetacc_kernel *kernel);
+enum hetacc_status kernel_get(struct hetacc_module *module, size_t index,
+			      struct hetacc_kernel **kernel);
+enum hetacc_status kernel_find(struct hetacc_module *module, const char *name,
+			       size_t source, struct hetacc_kernel **kernel);
+void kernel_destroy(struct hetacc_kernel *kernel);
+
+/* Translates and loads the kernel on its first use on @device. */
+enum hetacc_status kernel_program(struct hetacc_kernel *kernel,
+				  struct device *device,
+				  const struct program **program);
+
+/* The kernel whose program has @id on @device, or NULL. */
+struct hetacc_kernel *kernel_with_id(const struct device *device, u32 id,
+				     const struct ptx_program **translation);
+
+/* Whether HETACC_PLAIN asks for the slow reference paths. */
+bool plain_mode(void);
+
+#endif /* CORE_MODULE_H */

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: MIT
+/* The buffers behind the device library, made when a module first needs them. */
+#include "memory.h"
+#include "services.h"
+
+#define DEFAULT_STACK_BYTES (16ul << 10)
+#define DEFAULT_PRINT_BYTES (8ul << 20)
+#define DEFAULT_HEAP_BYTES (8ul << 20)
+#define REPORT_BYTES (1ul << 20)
+
+struct control {
+	struct logs logs;
+	struct heap heap;
+};
+
+/* A service has started if it has a buffer. The first two are logs. */
+static struct services {
+	struct allocation *control;
+	struct allocation *buffers[NR_SERVICES];
+	struct log_view views[SERVICE_OUTPUT + 1];
+} all_services[HETACC_MAX_DEVICES];
+
+static struct control *control_of(const struct services *services)
+{
+	return (struct control *)services->control->piece.host;
+}
+
+static u64 address_of(const struct services *services, const void *member)
+{
+	return (uintptr_t)services->control->info.base +
+	       ((const u8 *)member - services->control->piece.host);
+}
+
+/* Replaces *@buffer, unless it fails. */
+static enum hetacc_status buffer_renew(const struct device *device,
+				       const char *origin, size_t bytes,
+				       struct allocation **buffer)
+{
+	struct allocation *made, model = {
+		.info = { NULL, bytes, HETACC_MEMORY_DEVICE, device->ordinal,
+			  origin, 0 },
+		.owned = true,
+		.hidden = true,
+	};
+	enum hetacc_status status = allocation_create(&model, &made);
+
+	if (!status) {
+		allocation_destroy(*buffer);
+		*buffer = made;
+	}
+	return status;
+}
+
+static enum hetacc_status log_start(const struct device *device,
+				    enum service service, size_t bytes)
+{
+	struct services *services = &all_services[device->ordinal];
+	struct allocation **buffer = &services->buffers[service];
+	struct logs *logs = &control_of(services)->logs;
+	struct log *log = service == SERVICE_OUTPUT ? &logs->output :
+						      &logs->reports;
+	enum hetacc_status status;
+
+	bytes = ALIGN(bytes, sizeof(u64));
+	status = buffer_renew(device, "printf", bytes + MAX_RECORD_BYTES,
+			      buffer);
+	if (status)
+		return status;
+	/* Start at a position, and so with tags, that this memory never held. */
+	*log = (struct log){
+		.ring = (uintptr_t)(*buffer)->info.base,
+		.bytes = bytes,
+		.head = os_now() * sizeof(u64),
+	};
+	services->views[service] = (struct log_view){
+		.log = log,
+		.address = address_of(services, log),
+		.ring = (*buffer)->piece.host,
+		.bytes = bytes,
+		.tail = log->head,
+	};
+	return HETACC_OK;
+}
+
+static enum hetacc_status heap_start(const struct device *device, size_t bytes)
+{
+	struct services *services = &all_services[device->ordinal];
+	struct allocation **buffer = &services->buffers[SERVICE_HEAP];
+	size_t granules = DIV_ROUND_UP(bytes, HEAP_GRANULE);
+	size_t bitmap_bytes = ALIGN(granules / 8 + 1, HETACC_MAP_ALIGN);
+	enum hetacc_status status;
+
+	status = buffer_renew(device, "the heap of malloc() in kernels",
+			      bitmap_bytes + granules * HEAP_GRANULE, buffer);
+	if (status)
+		return status;
+	memset((*buffer)->piece.host, 0, bitmap_bytes);
+	control_of(services)->heap = (struct heap){
+		.start = (uintptr_t)(*buffer)->info.base + bitmap_bytes,
+		.granules = granules,
+		.bitmap = (uintptr_t)(*buffer)->info.base,
+	};
+	return HETACC_OK;
+}
+
+static enum hetacc_status service_start(const struct device *device,
+					enum service service)
+{
+	if (service == SERVICE_HEAP)
+		return heap_start(device, device->limits[HETACC_LIMIT_HEAP]);
+	return log_start(device, service,
+			 service == SERVICE_OUTPUT ?
+				 device->limits[HETACC_LIMIT_PRINT] :
+				 REPORT_BYTES);
+}
+
+enum hetacc_status services_start(struct device *device, u32 needs)
+{
+	struct services *services = &all_services[device->ordinal];
+	enum hetacc_status status = HETACC_OK;
+
+	if (needs && !services->control)
+		status = buffer_renew(device, "the device library",
+				      sizeof(struct control),
+				      &services->control);
+	for (enum service i = 0; i < NR_SERVICES && !status; i++)
+		if (needs & SERVICE_BIT(i) && !services->buffers[i])
+			status = service_start(device, i);
+	return status;
+}
+
+u64 services_pointer(const struct device *device, const char *name)
+{
+	const struct services *services = &all_services[device->ordinal];
+
+	if (services->control && !strcmp(name, "__hetacc_logs"))
+		return address_of(services, &control_of(services)->logs);
+	if (services->control && !strcmp(name, "__hetacc_heap"))
+		return address_of(services, &control_of(services)->heap);
+	return 0;
+}
+
+struct log_view *services_log(const struct device *device, enum service service)
+{
+	return &all_services[device->ordinal].views[service];
+}
+
+enum hetacc_status services_resize(struct device *device,
+				   enum hetacc_limit limit, size_t bytes)
+{
+	const struct services *services = &all_services[device->ordinal];
+	enum service service = limit == HETACC_LIMIT_HEAP ? SERVICE_HEAP :
+							    SERVICE_OUTPUT;
+	size_t before = device->limits[limit];
+	enum hetacc_status status = HETACC_OK;
+
+	if (service == SERVICE_HEAP && services->buffers[service] &&
+	    control_of(services)->heap.cursor)
+		return hetacc_error(
+			HETACC_ERROR_STATE,
+			"the heap cannot change size once a kernel has called malloc()");
+	device->limits[limit] = bytes;
+	if (services->buffers[service])
+		status = service_start(device, service);
+	if (status)
+		device->limits[limit] = before;
+	return status;
+}
+
+void services_default_limits(struct device *device)
+{
+	device->limits[HETACC_LIMIT_STACK] = DEFAULT_STACK_BYTES;
+	device->limits[HETACC_LIMIT_PRINT] = DEFAULT_PRINT_BYTES;
+	device->limits[HETACC_LIMIT_HEAP] = DEFAULT_HEAP_BYTES;
+}
+
+void services_reset(struct device *device)
+{
+	struct services *services = &all_services[device->ordinal];
+
+	allocation_destroy(services->control);
+	for (enum service i = 0; i < NR_SERVICES; i++)
+		allocation_destroy(services->buffers[i]);
+	*services = (struct services){};
+	services_default_limits(device);
+}
