@@ -1,44 +1,241 @@
 // SPDX-License-Identifier: MIT
-/* Ascend C: its rewriting rules, and ccec's options. */
+/* Ascend C: its rewriting rules, its chips, and ccec's options. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "libuser/headers/ascend/hetacc_ascend/abi.h"
 #include "tools/hetcc/language.h"
 
-/* Whether the specifiers around @at, before the parameters, make a kernel. */
-static bool declares_kernel(const struct tokens *source, size_t at)
+/* A kernel's declaration, by the indices of its tokens. */
+struct kernel {
+	size_t start;
+	size_t parameters; /* the ( */
+	size_t body; /* the {, or the ; if it has none */
+};
+
+static bool is_global_attribute(const struct tokens *source, size_t at)
 {
-	for (size_t i = tokens_statement_start(source, at); i < source->count;
-	     i++) {
-		if (token_is(source, i, "__global__"))
-			return true;
-		if (token_is(source, i, "__attribute__")) {
-			if (token_is(source, i + 3, "global"))
-				return true;
-			i = tokens_closer(source, i + 1);
-		} else if (i > at && is_one_of(source->items[i].text,
-					       STRINGS("(", ";", "{"))) {
+	return token_is(source, at, "__attribute__") &&
+	       token_is(source, at + 3, "global");
+}
+
+/* The ( of the parameters of the function whose specifiers include @at. */
+static size_t find_parameters(const struct tokens *source, size_t at)
+{
+	for (; at < source->count; at++) {
+		if (token_is(source, at, "__attribute__"))
+			at = tokens_closer(source, at + 1);
+		else if (is_one_of(source->items[at].text,
+				   STRINGS("(", ";", "{")))
 			break;
-		}
 	}
-	return false;
+	return at;
+}
+
+/* __aicore__ expands to [aicore]. A subscript is never followed by a word. */
+static bool is_aicore(const struct tokens *source, size_t at)
+{
+	return token_is(source, at, "[") &&
+	       token_is(source, at + 1, "aicore") &&
+	       token_is(source, at + 2, "]") &&
+	       (source->items[at + 3].kind == TOKEN_WORD ||
+		!source->items[at].in_function ||
+		token_is(source, at + 3, "{"));
 }
 
 /* Kernels are __aicore__ too, but clang refuses __global__ __device__. */
+static void rewrite_aicore(struct tokens *source, size_t at)
+{
+	size_t end = find_parameters(source, at);
+
+	source->items[at].text = "";
+	source->items[at + 1].text = "__attribute__((device))";
+	source->items[at + 2].text = " ";
+	for (size_t i = tokens_statement_start(source, at); i < end; i++)
+		if (is_global_attribute(source, i))
+			source->items[at + 1].text = "";
+}
+
+/* One compilation serves both sorts of core, so g_coreType is no constant. */
+static void rewrite_core_test(struct tokens *source, size_t at)
+{
+	size_t end = tokens_closer(source, at + 1);
+
+	for (size_t i = at; i < end; i++)
+		if (token_is(source, i, "hetacc_core_type"))
+			source->items[at].text = "";
+}
+
+/* The name of the parameter that ends before @end, if it is a pointer. */
+static const char *pointer_name(const struct tokens *source, size_t end)
+{
+	const struct token *last = &source->items[end - 1];
+
+	if (last->kind == TOKEN_WORD && token_is(source, end - 2, "*") &&
+	    !is_one_of(last->text, STRINGS("const", "volatile", "__restrict",
+					   "__restrict__")))
+		return last->text;
+	return "nullptr";
+}
+
+static void add_prologue(struct tokens *source, const struct kernel *kernel)
+{
+	const char *arguments = "";
+	size_t at = kernel->parameters;
+
+	while (at < source->count && !token_is(source, at, ")")) {
+		at = tokens_find(source, at + 1, STRINGS(",", ")"));
+		arguments = format("%s%s%s", arguments, *arguments ? ", " : "",
+				   pointer_name(source, at));
+	}
+	source->items[kernel->body].text =
+		format("{ ::hetacc_ascend::enter(%s);", arguments);
+}
+
+/*
+ * A friend is the one way to define a C function whose parameters are worked
+ * out. The symbol of signature() tells ascendc.cmake what they came to.
+ */
+static const char launcher[] =
+	"} extern \"C\" ::hetacc_ascend::launcher_t<%1$s> aclrtlaunch_%1$s;"
+	" extern \"C++\" {"
+	" template <typename> struct hetacc_launcher_%1$s;"
+	" template <typename... T> struct hetacc_launcher_%1$s<void(T...)> {"
+	" __attribute__((used)) friend uint32_t aclrtlaunch_%1$s("
+	"uint32_t hetacc_n, void *hetacc_s,"
+	" ::hetacc_ascend::host_t<T>... hetacc_a) {"
+	" return ::hetacc_ascend::launch(%1$s, hetacc_n, hetacc_s, hetacc_a...); }"
+	" static auto signature(::hetacc_ascend::host_t<T>...) {"
+	" return aclrtlaunch_%1$s; } };"
+	" template struct hetacc_launcher_%1$s<decltype(%1$s)>; }";
+
+/* Templates and qualified names have no one C name. */
+static void add_launcher(struct tokens *source, const struct kernel *kernel)
+{
+	size_t name = kernel->parameters - 1;
+	size_t end = tokens_closer(source, kernel->body);
+
+	if (end < source->count &&
+	    !token_is(source, kernel->start, "template") &&
+	    !token_is(source, name - 1, ":"))
+		source->items[end].text =
+			format(launcher, source->items[name].text);
+}
+
+static bool rewrite_kernel(struct tokens *source, size_t at, bool launchers)
+{
+	struct kernel kernel = { tokens_statement_start(source, at),
+				 find_parameters(source, at), 0 };
+
+	kernel.body = tokens_find(source, kernel.parameters, STRINGS("{", ";"));
+	if (!token_is(source, kernel.parameters, "(") ||
+	    !token_is(source, kernel.body, "{"))
+		return false;
+	if (launchers)
+		add_launcher(source, &kernel);
+	add_prologue(source, &kernel);
+	return true;
+}
+
 static void rewrite(struct tokens *source)
 {
+	bool launchers = false, has_kernels = false;
+
 	for (size_t at = 0; at < source->count; at++) {
-		if (token_is(source, at, "__aicore__"))
-			source->items[at].text =
-				declares_kernel(source, at) ?
-					"" :
-					"__attribute__((device))";
+		if (is_aicore(source, at))
+			rewrite_aicore(source, at);
+		else if (token_is(source, at, "__hetacc_ascend_launchers"))
+			launchers = true;
+		else if (token_is(source, at, "if") &&
+			 token_is(source, at + 1, "constexpr"))
+			rewrite_core_test(source, at + 1);
 	}
+	/* Backwards, because the other rules go by the braces that this changes. */
+	for (size_t at = source->count; at-- > 0;)
+		if (is_global_attribute(source, at))
+			has_kernels |= rewrite_kernel(source, at, launchers);
+	if (has_kernels)
+		source->items[source->count].text =
+			"\n[[maybe_unused]] static const bool hetacc_announced ="
+			" ::hetacc_ascend::announce_chip();\n";
+}
+
+#define CHIP_NAME(name, ...) " " #name
+
+static const struct hetacc_ascend_chip chips[] = { HETACC_ASCEND_CHIPS(
+	HETACC_ASCEND_CHIP_ROW) };
+
+static const struct architecture {
+	const char *name;
+	uint32_t number;
+	const char *macro;
+} architectures[] = {
+	{ "dav-c220", 220, NULL },
+	{ "dav-2201", 220, NULL },
+	{ "dav-c220-vec", 220, "-D__DAV_C220_VEC__" },
+	{ "dav-c220-cube", 220, "-D__DAV_C220_CUBE__" },
+	{ "dav-m200", 200, NULL },
+	{ "dav-2002", 200, NULL },
+	{ "dav-m200-vec", 200, NULL },
+};
+
+static const char *given_chip;
+static const struct architecture *given_architecture;
+
+static void set_chip(struct request *request, const char *as, const char *value)
+{
+	(void)request, (void)as;
+	given_chip = value;
+}
+
+static void set_architecture(struct request *request, const char *as,
+			     const char *value)
+{
+	(void)request;
+	for (size_t i = 0; i < ARRAY_SIZE(architectures); i++) {
+		given_architecture = &architectures[i];
+		if (!strcmp(value, given_architecture->name))
+			return;
+	}
+	die("%s=%s is not supported; try dav-c220-vec, dav-c220-cube or dav-m200",
+	    as, value);
+}
+
+/* The first that fits the options, or without any the environment. */
+static size_t choose_chip(void)
+{
+	const char *name = given_chip || given_architecture ?
+				   given_chip :
+				   getenv("SOC_VERSION");
+
+	for (size_t i = 0; i < ARRAY_SIZE(chips); i++)
+		if ((!name || !*name || !strcasecmp(name, chips[i].name)) &&
+		    (!given_architecture ||
+		     given_architecture->number == chips[i].arch))
+			return i;
+	if (given_architecture)
+		die("the %s is no %s", name, given_architecture->name);
+	die("SOC_VERSION %s is not among%s", name,
+	    HETACC_ASCEND_CHIPS(CHIP_NAME));
+}
+
+static void describe_chip(struct list *command)
+{
+	size_t chip = choose_chip();
+
+	list_add(command, format("-DHETACC_ASCEND_CHIP=%zu", chip),
+		 format("-DHETACC_ASCEND_ARCH=%u", chips[chip].arch),
+		 given_architecture ? given_architecture->macro : NULL);
 }
 
 /* clang-format off */
 static const struct option_row ccec_options[] = {
 	{ "--cce-build-static-lib",	FLAG,	set_goal, "-lib" },
-	{ "--cce-aicore-arch --cce-soc-version --cce-soc-core-type --npu-arch "
-	  "-mllvm",			VALUE,	NULL, NULL },
-	{ "--cce-auto-sync --cce-fatobj-link",
+	{ "--cce-soc-version --npu-soc", VALUE,	set_chip, NULL },
+	{ "--cce-aicore-arch --npu-arch", VALUE, set_architecture, NULL },
+	{ "--cce-soc-core-type -mllvm",	VALUE,	NULL, NULL },
+	{ "--cce-auto-sync --cce-auto-sync=off --cce-fatobj-link",
 					FLAG,	NULL, NULL },
 	{ NULL },
 };
@@ -51,5 +248,8 @@ const struct language ascend_language = {
 	.version = "ccec look-alike\n",
 	.options = ccec_options,
 	.prelude = "ascend/hetacc_ascend_prelude.h",
+	.describe_chip = describe_chip,
+	.oldest_standard = "17",
 	.rewrite = rewrite,
+	.exports_kernels = true,
 };

@@ -70,13 +70,17 @@ static const char *const leniency[] = {
 /* clang-format on */
 
 /* Our headers need C++11; the vendors' compilers allow GNU extensions. */
-static const char *standard_option(const struct request *request)
+static const char *standard_option(const struct request *request,
+				   const struct language *language)
 {
 	const char *year =
 		request->standard ? strstr(request->standard, "++") + 2 : "17";
 
 	if (is_one_of(year, STRINGS("98", "03")))
 		year = "11";
+	if (language && language->oldest_standard &&
+	    is_one_of(year, STRINGS("0x", "11", "1y", "14")))
+		year = language->oldest_standard;
 	return format("-std=gnu++%s", year);
 }
 
@@ -91,7 +95,7 @@ static struct list begin_command(const struct pass *pass)
 	if (isatty(STDERR_FILENO))
 		list_add(&command, "-fcolor-diagnostics");
 	if (input->language || !strcmp(input->plain, "c++"))
-		list_add(&command, standard_option(request));
+		list_add(&command, standard_option(request, input->language));
 	if (input->language) {
 		list_add_all(&command, cuda_mode);
 		list_add(&command, pass->side == HOST ? "--cuda-host-only" :
@@ -143,6 +147,8 @@ static void add_original_source(const struct pass *pass, struct list *command)
 	list_add(command, "-D__HETACC__");
 	if (language) {
 		list_add_all(command, language->macros);
+		if (language->describe_chip)
+			language->describe_chip(command);
 		if (pass->side == DEVICE)
 			list_add_all(command, language->device_macros);
 		if (request->relocatable)

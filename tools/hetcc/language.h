@@ -17,6 +17,10 @@ struct language {
 	const char *prelude; /* under include/ */
 	const char *const *macros; /* -D options for both passes */
 	const char *const *device_macros;
+	/* Adds the options that name the chosen chip; may be NULL. */
+	void (*describe_chip)(struct list *command);
+	/* The year of C++ that its headers need, if that is after 11. */
+	const char *oldest_standard;
 	/* Says in clang's CUDA what macros cannot; may be NULL. */
 	void (*rewrite)(struct tokens *source);
 	/* Whether plain C and C++ may refer to a kernel as a function. */

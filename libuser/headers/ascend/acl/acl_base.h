@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: MIT */
+/* AscendCL's handles, data types and error codes. */
+#ifndef HETACC_ACL_BASE_H
+#define HETACC_ACL_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int aclError;
+typedef void *aclrtContext;
+typedef void *aclrtEvent;
+typedef void *aclrtStream;
+typedef uint16_t aclFloat16;
+
+enum {
+	ACL_SUCCESS = 0,
+	ACL_ERROR_NONE = 0,
+
+	ACL_ERROR_INVALID_PARAM = 100000,
+	ACL_ERROR_UNINITIALIZE = 100001,
+	ACL_ERROR_REPEAT_INITIALIZE = 100002,
+	ACL_ERROR_INVALID_FILE = 100003,
+	ACL_ERROR_REPEAT_FINALIZE = 100037,
+	ACL_ERROR_BAD_ALLOC = 200000,
+	ACL_ERROR_API_NOT_SUPPORT = 200001,
+	ACL_ERROR_INVALID_DEVICE = 200002,
+	ACL_ERROR_FEATURE_UNSUPPORTED = 200006,
+	ACL_ERROR_INTERNAL_ERROR = 500000,
+	ACL_ERROR_FAILURE = 500001,
+	ACL_ERROR_RT_FAILURE = 500003,
+
+	ACL_ERROR_RT_PARAM_INVALID = 107000,
+	ACL_ERROR_RT_INVALID_DEVICEID = 107001,
+	ACL_ERROR_RT_CONTEXT_NULL = 107002,
+	ACL_ERROR_RT_STREAM_CONTEXT = 107003,
+	ACL_ERROR_RT_ADDR_UNALIGNED = 107008,
+	ACL_ERROR_RT_INVALID_HANDLE = 107017,
+	ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000,
+	ACL_ERROR_RT_MEMORY_ALLOCATION = 207001,
+	ACL_ERROR_RT_MEMORY_FREE = 207002,
+	ACL_ERROR_RT_NO_DEVICE = 207004,
+	ACL_ERROR_RT_AICORE_TIMEOUT = 507014,
+	ACL_ERROR_RT_AICORE_EXCEPTION = 507015,
+	ACL_ERROR_RT_VECTOR_CORE_TIMEOUT = 507034,
+	ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035,
+	ACL_ERROR_RT_STREAM_SYNC_TIMEOUT = 507046
+};
+
+typedef enum {
+	ACL_DT_UNDEFINED = -1,
+	ACL_FLOAT = 0,
+	ACL_FLOAT16 = 1,
+	ACL_INT8 = 2,
+	ACL_INT32 = 3,
+	ACL_UINT8 = 4,
+	ACL_INT16 = 6,
+	ACL_UINT16 = 7,
+	ACL_UINT32 = 8,
+	ACL_INT64 = 9,
+	ACL_UINT64 = 10,
+	ACL_DOUBLE = 11,
+	ACL_BOOL = 12,
+	ACL_BF16 = 27
+} aclDataType;
+
+/* In bytes; 0 for what is no type. */
+size_t aclDataTypeSize(aclDataType type);
+
+float aclFloat16ToFloat(aclFloat16 value);
+aclFloat16 aclFloatToFloat16(float value);
+
+/* Such as "Ascend910B2", or NULL if SOC_VERSION names no supported chip. */
+const char *aclrtGetSocName(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* HETACC_ACL_BASE_H */

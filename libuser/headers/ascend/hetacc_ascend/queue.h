@@ -1,0 +1,413 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Dividing on-chip memory: TPipe, and the queues and buffers that it sets up.
+ *
+ * A queue is a few integers and no array, and TPipe keeps its state in the core,
+ * so the compiler can hold a whole kernel object in registers.
+ */
+#ifndef HETACC_ASCEND_QUEUE_H
+#define HETACC_ASCEND_QUEUE_H
+
+#include "flags.h"
+#include "tensor.h"
+
+namespace hetacc_ascend
+{
+
+using AscendC::TPosition;
+
+constexpr uint32_t MAX_QUEUE_BUFFERS = 64, MAX_QUEUE_DEPTH = 16;
+
+/* Gives the offset of @count new buffers of @bytes, a whole number of blocks. */
+HETACC_DEVICE uint32_t reserve(TPosition position, uint32_t count,
+			       uint64_t bytes)
+{
+	const memory where = memory_at(position);
+	const uint32_t taken = state.taken[where.kind];
+
+	if (count * bytes > where.bytes - taken)
+		fail("InitBuffer: %u x %llu bytes do not fit in the %u-byte %s, of which %u are taken",
+		     count, bytes, where.bytes, where.name, taken);
+	state.taken[where.kind] = taken + count * bytes;
+	return taken;
+}
+
+/* The pipe that fills or drains a position; @on_chip if that is not GM. */
+HETACC_DEVICE hetacc_pipe pipe_beside(TPosition position, hetacc_pipe outside)
+{
+	switch (position) {
+	case TPosition::GM:
+		return outside;
+	case TPosition::VECIN:
+	case TPosition::VECOUT:
+	case TPosition::VECCALC:
+		return HETACC_PIPE_VECTOR;
+	case TPosition::A1:
+	case TPosition::B1:
+		return HETACC_PIPE_MOVE;
+	default:
+		return HETACC_PIPE_MATRIX;
+	}
+}
+
+constexpr TPosition source_of(TPosition position)
+{
+	switch (position) {
+	case TPosition::VECIN:
+	case TPosition::A1:
+	case TPosition::B1:
+	case TPosition::C1:
+		return TPosition::GM;
+	case TPosition::A2:
+	case TPosition::B2:
+		return TPosition::A1;
+	default:
+		return position;
+	}
+}
+
+constexpr TPosition target_of(TPosition position)
+{
+	return position == TPosition::VECOUT || position == TPosition::CO2 ||
+			       position == TPosition::CO1 ?
+		       TPosition::GM :
+		       position;
+}
+
+} // namespace hetacc_ascend
+
+namespace AscendC
+{
+
+/* Depth 0 is for the calls that take their tensor by reference. */
+template <TPosition source, TPosition target, int32_t depth, auto config = 0>
+class TQueBind
+{
+public:
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> AllocTensor()
+	{
+		if (!HasIdleBuffer())
+			hetacc::fail(
+				count ? "AllocTensor: all %u buffers of %u bytes are in use; call FreeTensor first" :
+					"AllocTensor: the queue has no buffers; call InitBuffer first",
+				count, bytes);
+		do
+			last = last + 1 == count ? 0 : last + 1;
+		while (!(idle >> last & 1));
+		idle ^= 1ull << last;
+		return tensor<T>(last);
+	}
+
+	template <typename T>
+	HETACC_DEVICE void AllocTensor(LocalTensor<T> &out)
+	{
+		out = AllocTensor<T>();
+	}
+
+	template <typename T>
+	HETACC_DEVICE void FreeTensor(const LocalTensor<T> &used)
+	{
+		idle |= 1ull << index_of("FreeTensor", used);
+	}
+
+	template <typename T>
+	HETACC_DEVICE bool EnQue(const LocalTensor<T> &filled)
+	{
+		const uint32_t index = index_of("EnQue", filled);
+
+		if (!VacantInQue())
+			hetacc::fail(
+				"EnQue: the queue is full at its depth of %u; call DeQue first",
+				capacity);
+		order |= (order_t)index << (8 * length++);
+		signal<HETACC_NOTE_SET_FLAG>(filled.address);
+		return true;
+	}
+
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> DeQue()
+	{
+		const LocalTensor<T> first = tensor<T>((uint8_t)order);
+
+		if (!length)
+			hetacc::fail(
+				"DeQue: the queue of %u x %u bytes is empty; call EnQue first",
+				count, bytes);
+		order >>= 8;
+		length--;
+		signal<HETACC_NOTE_WAIT_FLAG>(first.address);
+		return first;
+	}
+
+	template <typename T>
+	HETACC_DEVICE void DeQue(LocalTensor<T> &out)
+	{
+		out = DeQue<T>();
+	}
+
+	/* The positions name the pipes of this one hand-over. */
+	template <TPosition, TPosition, typename T>
+	HETACC_DEVICE bool EnQue(const LocalTensor<T> &filled)
+	{
+		return EnQue(filled);
+	}
+
+	template <TPosition, TPosition, typename T>
+	HETACC_DEVICE LocalTensor<T> DeQue()
+	{
+		return DeQue<T>();
+	}
+
+	HETACC_DEVICE bool HasIdleBuffer() const
+	{
+		return idle;
+	}
+
+	HETACC_DEVICE bool HasTensorInQue() const
+	{
+		return length;
+	}
+
+	HETACC_DEVICE int32_t GetTensorCountInQue() const
+	{
+		return length;
+	}
+
+	HETACC_DEVICE bool VacantInQue() const
+	{
+		return length < capacity;
+	}
+
+	/* A queue takes no event ids here. */
+	HETACC_DEVICE void FreeAllEvent() const
+	{
+	}
+
+private:
+	friend class TPipe;
+
+	static_assert(depth <= hetacc_ascend::MAX_QUEUE_DEPTH,
+		      "a queue's depth is at most 16");
+	static constexpr uint32_t capacity = depth ? depth : 8;
+	static constexpr TPosition position = target == TPosition::GM ? source :
+									target;
+	using order_t = std::conditional_t<
+		capacity <= 4, uint32_t,
+		std::conditional_t<capacity <= 8, uint64_t, unsigned __int128>>;
+
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> tensor(uint32_t index) const
+	{
+		return { position, hetacc_ascend::memory_at(position).base,
+			 start + index * bytes, bytes };
+	}
+
+	template <typename T>
+	HETACC_DEVICE uint32_t index_of(const char *call,
+					const LocalTensor<T> &given) const
+	{
+		const uint32_t offset = given.buffer - start;
+
+		if (given.position != position || offset >= count * bytes)
+			hetacc::fail("%s: the tensor is not from this queue",
+				     call);
+		if (idle >> (offset / bytes) & 1)
+			hetacc::fail(
+				"%s: the tensor of %u bytes was freed already",
+				call, bytes);
+		return offset / bytes;
+	}
+
+	/* A buffer's address stands for the event that a card would use. */
+	template <hetacc_note tag>
+	static HETACC_DEVICE void signal(uint64_t id)
+	{
+		using namespace hetacc_ascend;
+
+		if (source == TPosition::VECIN && target == TPosition::VECOUT)
+			note<tag>(HETACC_PIPE_LOAD, HETACC_PIPE_STORE, id);
+		else
+			note<tag>(pipe_beside(source, HETACC_PIPE_LOAD),
+				  pipe_beside(target, HETACC_PIPE_STORE), id);
+	}
+
+	uint32_t start = 0, bytes = 0, count = 0; /* of its buffers */
+	uint32_t last = 0; /* they are handed out in turn */
+	uint64_t idle = 0; /* a bit for each */
+	order_t order =
+		0; /* a byte for each that is queued, the oldest lowest */
+	uint32_t length = 0;
+};
+
+template <TPosition position, int32_t depth, auto config = 0>
+class TQue : public TQueBind<hetacc_ascend::source_of(position),
+			     hetacc_ascend::target_of(position), depth, config>
+{
+};
+
+template <TPosition position = TPosition::LCM>
+class TBuf
+{
+public:
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> Get() const
+	{
+		return part<T>("Get", bytes, 0);
+	}
+
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> Get(uint32_t count) const
+	{
+		return part<T>("Get", (uint64_t)count * sizeof(T), 0);
+	}
+
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> GetWithOffset(uint32_t count,
+						   uint32_t offset) const
+	{
+		return part<T>("GetWithOffset", (uint64_t)count * sizeof(T),
+			       offset);
+	}
+
+	/* Some kernels treat a buffer as a queue of one. */
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> AllocTensor() const
+	{
+		return Get<T>();
+	}
+
+	template <typename T>
+	HETACC_DEVICE void FreeTensor(const LocalTensor<T> &) const
+	{
+	}
+
+private:
+	friend class TPipe;
+
+	/* Kernels fetch buffers that they never set up and never use. */
+	template <typename T>
+	HETACC_DEVICE LocalTensor<T> part(const char *call, uint64_t wanted,
+					  uint32_t offset) const
+	{
+		if (!ready)
+			return {};
+		if (offset + wanted > bytes)
+			hetacc::fail(
+				"%s: %llu bytes at offset %u do not fit in the TBuf of %u",
+				call, wanted, offset, bytes);
+		return { position, hetacc_ascend::memory_at(position).base,
+			 start + offset, (uint32_t)wanted };
+	}
+
+	uint32_t start = 0, bytes = 0;
+	bool ready = false;
+};
+
+class TPipe
+{
+public:
+	HETACC_DEVICE TPipe()
+	{
+		Reset();
+	}
+
+	/* A queue of empty buffers still needs to tell them apart. */
+	template <TPosition source, TPosition target, int32_t depth, auto config>
+	HETACC_DEVICE bool
+	InitBuffer(TQueBind<source, target, depth, config> &queue,
+		   uint32_t count, uint32_t bytes)
+	{
+		using namespace hetacc_ascend;
+		const uint64_t padded =
+			round_up<uint64_t>(bytes + !bytes, BLOCK);
+
+		if (!count || count > MAX_QUEUE_BUFFERS)
+			fail("InitBuffer: a queue has from 1 to %u buffers, not %u",
+			     MAX_QUEUE_BUFFERS, count);
+		queue = {};
+		queue.start = reserve(queue.position, count, padded);
+		queue.bytes = padded;
+		queue.count = count;
+		queue.last = count - 1;
+		queue.idle = ~0ull >> (MAX_QUEUE_BUFFERS - count);
+		return true;
+	}
+
+	template <TPosition position>
+	HETACC_DEVICE bool InitBuffer(TBuf<position> &buffer, uint32_t bytes)
+	{
+		using namespace hetacc_ascend;
+		const uint64_t padded = round_up<uint64_t>(bytes, BLOCK);
+
+		buffer.start = reserve(position, 1, padded);
+		buffer.bytes = padded;
+		buffer.ready = true;
+		return true;
+	}
+
+	/* Gives back all buffers. */
+	HETACC_DEVICE void Reset()
+	{
+		for (uint32_t &taken : hetacc_ascend::state.taken)
+			taken = 0;
+	}
+
+	HETACC_DEVICE void Init()
+	{
+		Reset();
+	}
+
+	HETACC_DEVICE void Destroy()
+	{
+		Reset();
+	}
+
+	/* The first id that is not allocated. */
+	HETACC_DEVICE TEventID FetchEventID(HardEvent event)
+	{
+		if (ids(event) == UINT8_MAX)
+			hetacc::fail(
+				"all 8 ids of the event are allocated; call ReleaseEventID first");
+		return __builtin_ctz(~ids(event));
+	}
+
+	template <HardEvent event>
+	HETACC_DEVICE TEventID FetchEventID()
+	{
+		return FetchEventID(event);
+	}
+
+	template <HardEvent event>
+	HETACC_DEVICE TEventID AllocEventID()
+	{
+		TEventID id = FetchEventID(event);
+
+		ids(event) |= 1u << id;
+		return id;
+	}
+
+	template <HardEvent event>
+	HETACC_DEVICE void ReleaseEventID(TEventID id)
+	{
+		ids(event) &= ~(1u << id);
+	}
+
+private:
+	static HETACC_DEVICE uint8_t &ids(HardEvent event)
+	{
+		return hetacc_ascend::state.events_taken[(unsigned int)event];
+	}
+};
+
+/* Every TPipe is the same one. */
+HETACC_DEVICE TPipe *GetTPipePtr()
+{
+	return reinterpret_cast<TPipe *>(&hetacc_ascend::state);
+}
+
+} // namespace AscendC
+
+using AscendC::GetTPipePtr;
+
+#endif /* HETACC_ASCEND_QUEUE_H */

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/* Helpers for the scalar unit, and assertions. */
+#ifndef HETACC_ASCEND_SCALAR_H
+#define HETACC_ASCEND_SCALAR_H
+
+#include "core.h"
+
+/* The words are the caller's, so they are an argument and never the format. */
+#define HETACC_ASCEND_ASSERT(condition, words) \
+	((condition) ? (void)0 : hetacc::fail("assertion failed: %s", words))
+#define ASSERT(condition) HETACC_ASCEND_ASSERT(condition, #condition)
+#define ASCENDC_ASSERT(condition, ...) \
+	HETACC_ASCEND_ASSERT(condition, #condition)
+#define ascendc_assert(condition, ...) \
+	HETACC_ASCEND_ASSERT(condition, #condition)
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+namespace AscendC
+{
+
+/* Templates, so that a program's own functions of these names are preferred. */
+template <typename = void>
+HETACC_HOST_DEVICE constexpr uint32_t Ceil(uint32_t a, uint32_t b)
+{
+	return b ? hetacc_ascend::divide_up(a, b) : 0;
+}
+
+template <typename = void>
+HETACC_HOST_DEVICE constexpr uint32_t DivCeil(uint32_t a, uint32_t b)
+{
+	return Ceil(a, b);
+}
+
+template <typename = void>
+HETACC_HOST_DEVICE constexpr uint32_t AlignUp(uint32_t a, uint32_t b)
+{
+	return Ceil(a, b) * b;
+}
+
+template <int bit>
+HETACC_DEVICE int64_t ScalarGetCountOfValue(uint64_t word)
+{
+	return __builtin_popcountll(bit ? word : ~word);
+}
+
+/* The place of the lowest such bit, or -1. */
+template <int bit>
+HETACC_DEVICE int64_t ScalarGetSFFValue(uint64_t word)
+{
+	return __builtin_ffsll(bit ? word : ~word) - 1;
+}
+
+HETACC_DEVICE int64_t ScalarCountLeadingZero(uint64_t word)
+{
+	return word ? __builtin_clzll(word) : 64;
+}
+
+/* As on a card, it counts at 50 MHz. */
+HETACC_DEVICE int64_t GetSystemCycle()
+{
+	return __nvvm_read_ptx_sreg_clock64() / 20;
+}
+
+HETACC_DEVICE void Trap()
+{
+	hetacc::fail("the kernel called Trap");
+}
+
+} // namespace AscendC
+
+#endif /* HETACC_ASCEND_SCALAR_H */

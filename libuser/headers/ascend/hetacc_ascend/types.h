@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+/* Element types, the constants of the hardware, and parameter structures. */
+#ifndef HETACC_ASCEND_TYPES_H
+#define HETACC_ASCEND_TYPES_H
+
+#include <hetacc/tensor.h>
+#include <type_traits>
+
+typedef _Float16 half;
+
+/* A class, because older hosts' libraries cannot convert to __bf16. */
+struct bfloat16_t {
+	uint16_t bits;
+
+	bfloat16_t() = default;
+
+	HETACC_HOST_DEVICE constexpr bfloat16_t(float value)
+		: bits(value != value ? 0x7fff : round(value))
+	{
+	}
+
+	HETACC_HOST_DEVICE constexpr operator float() const
+	{
+		return __builtin_bit_cast(float, (uint32_t)bits << 16);
+	}
+
+private:
+	static HETACC_HOST_DEVICE constexpr uint16_t round(float value)
+	{
+		uint32_t wide = __builtin_bit_cast(uint32_t, value);
+
+		return (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
+	}
+};
+
+HETACC_TENSOR_TYPE_OF(bfloat16_t, BF16);
+
+namespace AscendC
+{
+
+using ::bfloat16_t;
+using ::half;
+
+constexpr uint16_t ONE_BLK_SIZE = 32;
+constexpr uint16_t DEFAULT_C0_SIZE = 32;
+constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr int32_t BLOCK_CUBE = 16;
+constexpr int32_t DEFAULT_BLK_NUM = 8;
+constexpr int32_t DEFAULT_BLK_STRIDE = 1;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
+constexpr uint8_t MAX_REPEAT_TIMES = 255;
+
+enum class TPosition : uint8_t {
+	GM,
+	A1,
+	A2,
+	B1,
+	B2,
+	C1,
+	CO1,
+	CO2,
+	VECIN,
+	VECOUT,
+	VECCALC,
+	LCM = VECCALC,
+	TSCM,
+	MAX,
+};
+
+using QuePosition = TPosition;
+
+template <typename T, typename U>
+using IsSameType = std::is_same<T, U>;
+
+} // namespace AscendC
+
+namespace hetacc_ascend
+{
+
+constexpr uint32_t BLOCK = AscendC::ONE_BLK_SIZE;
+constexpr uint32_t REPEAT = AscendC::ONE_REPEAT_BYTE_SIZE;
+
+/* For a scalar, which is converted to the tensors' type whatever its own. */
+template <typename T>
+using same_t = std::enable_if_t<true, T>;
+
+/* The unsigned type of the same size, for moving elements bit for bit. */
+template <typename T>
+using raw_t = std::conditional_t<
+	sizeof(T) == 1, uint8_t,
+	std::conditional_t<
+		sizeof(T) == 2, uint16_t,
+		std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+
+/*
+ * A structure that programs make empty, or from the values of exactly its first
+ * @count fields: overloads are told apart by the length of a list in braces.
+ */
+template <typename Fields, size_t count>
+struct params : Fields {
+	HETACC_HOST_DEVICE constexpr params() : Fields{}
+	{
+	}
+
+	template <typename... T,
+		  typename = std::enable_if_t<sizeof...(T) == count>>
+	HETACC_HOST_DEVICE constexpr params(T... values) : Fields{ values... }
+	{
+	}
+};
+
+template <typename T>
+HETACC_HOST_DEVICE constexpr T smaller(T a, same_t<T> b)
+{
+	return a < b ? a : b;
+}
+
+template <typename T>
+HETACC_HOST_DEVICE constexpr T divide_up(T a, same_t<T> b)
+{
+	return (a + b - 1) / b;
+}
+
+template <typename T>
+HETACC_HOST_DEVICE constexpr T round_up(T a, same_t<T> b)
+{
+	return divide_up(a, b) * b;
+}
+
+} // namespace hetacc_ascend
+
+#endif /* HETACC_ASCEND_TYPES_H */
