@@ -16,6 +16,8 @@ hetacc-y := $(addprefix kmod/,$(hetacc-driver)) \
 	    $(addprefix kernels/,$(hetacc-device) $(hetacc-vector))
 
 ccflags-y := -I$(src) -Wno-declaration-after-statement
+ccflags-y += $(shell grep -qw vm_flags_set $(srctree)/include/linux/mm.h && \
+	       echo -DHDRV_HAVE_VM_FLAGS_SET)
 
 # The kernel's flags suit cold code. In the engine's inner loops they would turn
 # a four-byte memcpy() into a call, stop inlining, and clear every temporary.

@@ -8,16 +8,17 @@
 #include <linux/dma-mapping.h>
 #include <linux/file.h>
 #include <linux/iosys-map.h>
+#include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "buffer.h"
 #include "client.h"
-#include "compat.h"
 #include "dmabuf.h"
 #include "ioctl.h"
 
-HDRV_IMPORT_NS(DMA_BUF);
+/* MODULE_IMPORT_NS() takes a name in some kernels and a string in others. */
+MODULE_INFO(import_ns, "DMA_BUF");
 
 static int hdrv_dmabuf_list_pages(struct sg_table *table,
 				  const struct hdrv_memory *memory)

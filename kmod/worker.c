@@ -108,10 +108,10 @@ static int hdrv_worker_main(void *data)
 
 		if (claimed)
 			length_ns = hdrv_worker_run(worker, &end_ns);
+		else if (!leave)
+			hdrv_worker_idle(dev);
 		else if (kthread_freezable_should_stop(NULL))
 			return 0;
-		else
-			hdrv_worker_idle(dev);
 		cond_resched();
 	}
 }
