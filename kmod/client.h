@@ -12,7 +12,7 @@
 
 #define HDRV_MAX_CLIENTS 1024 /* of a device; the others are of a client */
 #define HDRV_MAX_BUFFERS 65536
-#define HDRV_MAX_MAPPINGS (1 << 20)
+#define HDRV_MAX_MAPPINGS 262144
 #define HDRV_MAX_PROGRAMS 16384
 #define HDRV_MAX_TIMELINES 4096
 #define HDRV_MAX_QUEUES 1024

@@ -55,9 +55,13 @@ static int hdrv_slices_show(struct seq_file *out, void *unused)
 {
 	struct hdrv_device *dev = out->private;
 	const struct hdrv_workers *workers = &dev->workers;
+	u64 count = 0;
 	int i;
 
 	hdrv_device_lock(dev);
+	for (i = 0; i < HDRV_SLICE_BUCKETS; i++)
+		count += workers->lengths[i];
+	seq_printf(out, "count: %llu\n", count);
 	seq_printf(out, "longest_ns: %llu\n", workers->longest_ns);
 	for (i = 0; i < HDRV_SLICE_BUCKETS - 1; i++)
 		seq_printf(out, "under_%u_us: %llu\n", 1U << i,
