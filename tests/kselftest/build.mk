@@ -6,8 +6,8 @@ kselftest-32 := $(B)/tests/kselftest/ioctl32 $(B)/tests/kselftest/buffer32
 kselftest-lib := $(call objects,tests/kselftest/lib/*.c)
 KSELFTESTS += $(kselftest-64) $(kselftest-32)
 
-# The harness's macros are slow to optimise, and nothing here needs it.
-$(B)/obj/tests/kselftest/%.o: ALL_CFLAGS += -O0 -D_FILE_OFFSET_BITS=64 \
+# The harness's macros are slow to optimise, and declare no prototypes.
+$(B)/obj/tests/kselftest/%.o: ALL_CFLAGS += -O0 -Wno-missing-prototypes -D_FILE_OFFSET_BITS=64 \
 	-isystem $(KERNEL_SOURCE)/tools/testing/selftests -isystem /usr/include/libdrm
 
 $(B)/obj/tests/kselftest/%.32.o: tests/kselftest/%.c

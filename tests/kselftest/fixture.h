@@ -39,6 +39,9 @@ FIXTURE_TEARDOWN_PARENT(hetacc)
 
 /* As EXPECT_EQ(), but a failure says which of a table's rows it was. */
 #define EXPECT_ROW(row, expected, seen) \
-	EXPECT_EQ(expected, seen) TH_LOG("that was for %s", row)
+	do { \
+		EXPECT_EQ(expected, seen) \
+		TH_LOG("that was for %s", row); \
+	} while (0)
 
 #endif /* KSELFTEST_FIXTURE_H */
