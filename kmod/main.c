@@ -5,6 +5,7 @@
  */
 #include <linux/module.h>
 #include <linux/platform_device.h>
+#include <asm/cpufeature.h>
 
 #include "compat.h"
 #include "debugfs.h"
