@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Moves a few nodes later within their block. The next value of a loop variable
+ * is computed after the last use of the present one, so that the two can share
+ * a register, and a comparison comes right before its branch.
+ */
+#include "passes.h"
+
+#define MAX_DISTANCE 256
+
+static bool uses(const struct node *user, const struct node *value)
+{
+	for (u32 i = 0; i < user->nr_args; i++)
+		if (user->args[i] == value)
+			return true;
+	return false;
+}
+
+static void move_before(struct node *node, struct node *place)
+{
+	ir_remove(node);
+	ir_insert(place->block, place, node);
+}
+
+/* Moves @next past as many uses of @phi as come before its own first use. */
+static void sink_past_uses(struct node *next, const struct node *phi)
+{
+	struct node *place = NULL, *node = next->next;
+
+	for (u32 i = 0; i < MAX_DISTANCE && node->next && !uses(node, next);
+	     i++) {
+		if (uses(node, phi))
+			place = node->next;
+		node = node->next;
+	}
+	if (place && place->op != OP_RESULT)
+		move_before(next, place);
+}
+
+static void sink_comparison(struct node *branch)
+{
+	struct node *test = branch->args[0];
+
+	if (test->block != branch->block || test->uses != 1 ||
+	    !op_is_pure(test->op))
+		return;
+	/* Keeping a loop variable's old value alive would cost a move. */
+	for (u32 i = 0; i < test->nr_args; i++)
+		if (test->args[i] && test->args[i]->op == OP_PHI &&
+		    test->args[i]->count == branch->block->index + 1)
+			return;
+	move_before(test, branch);
+}
+
+void pass_schedule(struct function *function)
+{
+	struct block *block;
+	struct node *phi;
+
+	vec_for_each(block, &function->blocks) {
+		for_each_phi(phi, block) {
+			phi->count = 0;
+			for (u32 i = 0; i < phi->nr_args; i++) {
+				struct node *next = phi->args[i];
+
+				if (!op_is_pure(next->op) ||
+				    !in_loop(next->block, block))
+					continue;
+				phi->count = next->block->index + 1;
+				sink_past_uses(next, phi);
+			}
+		}
+	}
+	vec_for_each(block, &function->blocks)
+		if (block->last->op == OP_BRA_IF)
+			sink_comparison(block->last);
+}
