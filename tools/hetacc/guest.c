@@ -43,8 +43,10 @@ struct guest {
 	const struct guest_config *config;
 	struct pollfd watch[WATCH_COUNT];
 	int status; /* the command's, or -1 */
-	bool booted, ready, warned, done;
+	bool booted, ready, started, warned, done;
 	char *failure;
+	char *job;
+	size_t job_bytes, job_sent;
 
 	regex_t warnings;
 	char line[1024];
@@ -135,6 +137,24 @@ static void log_line(struct guest *guest, const char *line)
 		sprintf(guest->log + guest->log_bytes, "%s\n", line);
 }
 
+static void describe_job(struct guest *guest)
+{
+	FILE *job = open_memstream(&guest->job, &guest->job_bytes);
+	char *folder = getcwd(NULL, 0);
+
+	if (!folder || !job)
+		err(EXIT_GUEST_FAILED, "cannot describe the command");
+	fprintf(job, "%s%c", folder, 0);
+	for (char **word = environ; *word; word++)
+		if (**word)
+			fprintf(job, "%s%c", *word, 0);
+	fputc(0, job);
+	for (char *const *word = guest->config->command; *word; word++)
+		fprintf(job, "%s%c", *word, 0);
+	fclose(job);
+	free(folder);
+}
+
 static void console_line(struct guest *guest, const char *line)
 {
 	const char *mark = strstr(line, MARK);
@@ -142,12 +162,14 @@ static void console_line(struct guest *guest, const char *line)
 	if (guest->config->verbose)
 		fprintf(stderr, "%s\n", line);
 	if (!mark) {
-		log_line(guest, line);
+		if (!strstr(line, "module taints kernel"))
+			log_line(guest, line);
 		return;
 	}
 	mark += strlen(MARK);
 	if (!strncmp(mark, BOOTING, strlen(BOOTING))) {
 		setenv("HETACC_MODULE", mark + strlen(BOOTING), 1);
+		describe_job(guest);
 		guest->booted = true;
 		alarm(SET_UP_SECONDS);
 	} else if (!strcmp(mark, "loading")) {
@@ -180,36 +202,25 @@ static bool read_console(struct guest *guest)
 	return bytes > 0;
 }
 
-static bool send_job(struct guest *guest, struct frame *frame)
+/* Answers FRAME_MORE, now or when stdin has something. */
+static bool send_more(struct guest *guest, struct frame *frame)
 {
+	size_t part = MIN(guest->job_bytes - guest->job_sent, FRAME_HOST_BYTES);
 	int channel = guest->watch[WATCH_CHANNEL].fd;
-	char *folder = getcwd(NULL, 0), *words;
-	size_t bytes;
-	FILE *job = open_memstream(&words, &bytes);
-	bool sent = true;
 
-	if (!folder || !job)
-		err(EXIT_GUEST_FAILED, "cannot describe the command");
-	fprintf(job, "%s%c", folder, '\0');
-	for (char **word = environ; *word; word++)
-		if (**word)
-			fprintf(job, "%s%c", *word, '\0');
-	fputc('\0', job);
-	for (char *const *word = guest->config->command; *word; word++)
-		fprintf(job, "%s%c", *word, '\0');
-	fclose(job);
-
-	for (size_t at = 0; sent && at < bytes; at += FRAME_MAX_BYTES) {
-		size_t part = MIN(bytes - at, FRAME_MAX_BYTES);
-
-		memcpy(frame->data, words + at, part);
-		sent = frame_send(channel, frame, FRAME_JOB, part);
+	if (part) {
+		memcpy(frame->data, guest->job + guest->job_sent, part);
+		guest->job_sent += part;
+		return frame_send(channel, frame, FRAME_JOB, part);
 	}
-	free(words);
-	free(folder);
-	frame->data[0] = (char)isatty(STDOUT_FILENO);
-	alarm(guest->config->seconds);
-	return sent && frame_send(channel, frame, FRAME_START, 1);
+	if (!guest->started) {
+		guest->started = true;
+		alarm(guest->config->seconds);
+		frame->data[0] = (char)isatty(STDOUT_FILENO);
+		return frame_send(channel, frame, FRAME_START, 1);
+	}
+	guest->watch[WATCH_STDIN].fd = STDIN_FILENO;
+	return true;
 }
 
 static bool read_channel(struct guest *guest)
@@ -219,8 +230,8 @@ static bool read_channel(struct guest *guest)
 	if (!frame_receive(guest->watch[WATCH_CHANNEL].fd, &frame))
 		return false;
 	switch (frame.type) {
-	case FRAME_READY:
-		return send_job(guest, &frame);
+	case FRAME_MORE:
+		return send_more(guest, &frame);
 	case FRAME_STDOUT:
 	case FRAME_STDERR:
 		if (write_all((int)frame.type, frame.data, frame.bytes) ||
@@ -231,9 +242,6 @@ static bool read_channel(struct guest *guest)
 		else
 			guest->failure =
 				format_string("cannot write the output: %m");
-		return true;
-	case FRAME_MORE:
-		guest->watch[WATCH_STDIN].fd = STDIN_FILENO;
 		return true;
 	case FRAME_EXIT:
 		guest->status = (unsigned char)frame.data[0];
@@ -249,7 +257,7 @@ static bool read_channel(struct guest *guest)
 static void read_stdin(struct guest *guest)
 {
 	struct frame frame;
-	ssize_t bytes = read(STDIN_FILENO, frame.data, sizeof(frame.data));
+	ssize_t bytes = read(STDIN_FILENO, frame.data, FRAME_HOST_BYTES);
 
 	frame_send(guest->watch[WATCH_CHANNEL].fd, &frame, FRAME_STDIN,
 		   MAX(bytes, 0));
@@ -284,7 +292,7 @@ static int guest_judge(const struct guest *guest, int number)
 	if (!guest->config->verbose)
 		fwrite(guest->log, 1, guest->log_bytes, stderr);
 	if (number == SIGALRM) {
-		if (!guest->ready)
+		if (!guest->started)
 			warnx("the guest did not boot in %d s", SET_UP_SECONDS);
 		else if (guest->status >= 0)
 			warnx("rmmod did not finish in %d s", SET_UP_SECONDS);
@@ -326,5 +334,6 @@ int guest_run(const struct guest_config *config)
 	status = guest_judge(&guest, number);
 	regfree(&guest.warnings);
 	free(guest.failure);
+	free(guest.job);
 	return status;
 }

@@ -57,9 +57,12 @@ static void job_receive(struct job *job)
 
 	if (!words)
 		err(1, "open_memstream");
-	tell(FRAME_READY, &frame, 0);
-	for (hear(&frame); frame.type == FRAME_JOB; hear(&frame))
-		fwrite(frame.data, 1, frame.bytes, words);
+	do {
+		tell(FRAME_MORE, &frame, 0);
+		hear(&frame);
+		if (frame.type == FRAME_JOB)
+			fwrite(frame.data, 1, frame.bytes, words);
+	} while (frame.type == FRAME_JOB);
 	if (fclose(words))
 		err(1, "cannot hold the command");
 	job->terminal = frame.data[0];

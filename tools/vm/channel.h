@@ -3,7 +3,7 @@
  * The one byte stream between `hetacc vm` and its agent in the guest.
  *
  * It carries frames, so that the standard streams stay apart and any byte
- * survives. The guest speaks first.
+ * survives. The host sends a frame only when the guest asks for one.
  */
 #ifndef HETACC_VM_CHANNEL_H
 #define HETACC_VM_CHANNEL_H
@@ -15,12 +15,14 @@
 
 #define FRAME_MAX_BYTES 32768
 
+/* A terminal of User-Mode Linux goes deaf once about 4 KiB wait in it. */
+#define FRAME_HOST_BYTES 3584
+
 enum frame_type {
 	/* From the guest. */
-	FRAME_READY,
+	FRAME_MORE, /* it has room for one frame */
 	FRAME_STDOUT = STDOUT_FILENO,
 	FRAME_STDERR = STDERR_FILENO,
-	FRAME_MORE, /* it has room for one FRAME_STDIN */
 	FRAME_EXIT, /* a byte: the status, as a shell would give it */
 
 	/* From the host, in this order. */
