@@ -173,12 +173,10 @@ static u32 read_tuning(struct lexer *lex)
 		if (lex_accept(lex, ".maxntid") ||
 		    lex_accept(lex, ".reqntid")) {
 			threads = 1;
-			do
-				threads = min_t(
-					u64, UINT32_MAX,
-					threads *
-						parse_integer(lex, UINT32_MAX));
-			while (lex_accept(lex, ","));
+			do {
+				threads *= parse_integer(lex, UINT32_MAX);
+				threads = min_t(u64, threads, UINT32_MAX);
+			} while (lex_accept(lex, ","));
 		} else if (lex_accept(lex, ".minnctapersm") ||
 			   lex_accept(lex, ".maxnctapersm") ||
 			   lex_accept(lex, ".maxnreg")) {
