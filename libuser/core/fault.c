@@ -46,6 +46,7 @@ static const struct {
 	{ HETACC_TRAP_ASSERT, HETACC_ERROR_ASSERT },
 	{ HETACC_TRAP_FAIL, HETACC_ERROR_FAILED },
 	{ HETACC_TRAP_DEADLOCK, HETACC_ERROR_DEADLOCK },
+	{ HETACC_TRAP_ADDRESS, HETACC_ERROR_ADDRESS },
 };
 
 static enum hetacc_status fault_status(const struct hetacc_fault *fault)

@@ -24,6 +24,8 @@ static cudaError_t box(struct turn turn, const struct cudaMemcpy3DParms *copy)
 
 	if (!copy)
 		return cudaErrorInvalidValue;
+	if (cudart_copy_is_empty(copy))
+		return cudart_enter();
 	work.copy = *copy;
 	return cudart_submit(turn.stream, &work, turn.flags);
 }
@@ -95,6 +97,7 @@ static cudaError_t from_symbol(struct turn turn, void *dst, const void *symbol,
 struct rows {
 	const void *start;
 	size_t pitch;
+	bool is_array;
 	cudaArray_const_t array;
 	size_t x, y; /* x counts bytes */
 };
@@ -106,74 +109,57 @@ static struct rows in_memory(const void *start, size_t pitch)
 
 static struct rows in_array(cudaArray_const_t array, size_t x, size_t y)
 {
-	return (struct rows){ .array = array, .x = x, .y = y };
+	return (struct rows){ .is_array = true, .array = array, .x = x, .y = y };
+}
+
+/* Finds the memory of a place in an array, where there is room for the rows. */
+static cudaError_t locate(struct rows *side, size_t width, size_t height,
+			  enum cudaMemcpyKind kind, enum cudaMemcpyKind usual)
+{
+	cudaArray_const_t array = side->array;
+	size_t rows;
+	cudaError_t err;
+
+	if (!side->is_array)
+		return cudaSuccess;
+	err = STEPS(cudart_check_array(array), check_direction(kind, usual));
+	if (err)
+		return err;
+	side->pitch =
+		array->extent.width * cudart_element_bytes(&array->format);
+	rows = array->extent.height ?: 1;
+	if (side->x > side->pitch || width > side->pitch - side->x ||
+	    side->y > rows || height > rows - side->y)
+		return cudaErrorInvalidValue;
+	side->start = array->data + side->y * side->pitch + side->x;
+	return cudaSuccess;
 }
 
 static cudaError_t rectangle(struct turn turn, struct rows dst, struct rows src,
 			     size_t width, size_t height,
 			     enum cudaMemcpyKind kind)
 {
-	cudaArray_const_t array = dst.array ?: src.array;
-	cudaError_t err = array ? cudart_check_array(array) : cudaSuccess;
-	size_t unit = array && !err ? cudart_element_bytes(&array->format) : 1;
+	cudaError_t err = STEPS(
+		locate(&dst, width, height, kind, cudaMemcpyHostToDevice),
+		locate(&src, width, height, kind, cudaMemcpyDeviceToHost));
 	struct cudaMemcpy3DParms copy = {
-		.dstArray = (cudaArray_t)dst.array,
-		.dstPos = make_cudaPos(dst.x / unit, dst.y, 0),
 		.dstPtr = { (void *)dst.start, dst.pitch, width, height },
-		.srcArray = (cudaArray_t)src.array,
-		.srcPos = make_cudaPos(src.x / unit, src.y, 0),
 		.srcPtr = { (void *)src.start, src.pitch, width, height },
-		.extent = make_cudaExtent(width / unit, height, 1),
+		.extent = make_cudaExtent(width, height, 1),
 		.kind = kind,
 	};
 
-	return STEPS(err, cudart_valid((dst.x | src.x | width) % unit == 0),
-		     cudart_valid(!height ||
-				  ((dst.array || width <= dst.pitch) &&
-				   (src.array || width <= src.pitch))),
-		     box(turn, &copy));
+	return STEPS(err, box(turn, &copy));
 }
 
 /* The removed calls see an array as its rows end to end, which it is here. */
-static cudaError_t flatten(struct rows *side, size_t bytes)
+static cudaError_t run_of_rows(struct turn turn, struct rows dst,
+			       struct rows src, size_t bytes,
+			       enum cudaMemcpyKind kind)
 {
-	cudaArray_const_t array = side->array;
-	size_t pitch, rows;
-	cudaError_t err = cudart_check_array(array);
-
-	if (err)
-		return err;
-	pitch = array->extent.width * cudart_element_bytes(&array->format);
-	rows = array->extent.height ?: 1;
-	if (side->x >= pitch || side->y >= rows ||
-	    bytes > (rows - side->y) * pitch - side->x)
-		return cudaErrorInvalidValue;
-	side->start = array->data + side->y * pitch + side->x;
-	return cudaSuccess;
-}
-
-static cudaError_t to_flat(struct turn turn, struct rows dst, const void *src,
-			   size_t bytes, enum cudaMemcpyKind kind)
-{
-	return STEPS(flatten(&dst, bytes),
-		     check_direction(kind, cudaMemcpyHostToDevice),
-		     line(turn, (void *)dst.start, src, bytes, kind));
-}
-
-static cudaError_t from_flat(struct turn turn, void *dst, struct rows src,
-			     size_t bytes, enum cudaMemcpyKind kind)
-{
-	return STEPS(flatten(&src, bytes),
-		     check_direction(kind, cudaMemcpyDeviceToHost),
-		     line(turn, dst, src.start, bytes, kind));
-}
-
-static cudaError_t flat_to_flat(struct turn turn, struct rows dst,
-				struct rows src, size_t bytes,
-				enum cudaMemcpyKind kind)
-{
-	return STEPS(flatten(&src, bytes),
-		     to_flat(turn, dst, src.start, bytes, kind));
+	return STEPS(locate(&dst, 1, 1, kind, cudaMemcpyHostToDevice),
+		     locate(&src, 1, 1, kind, cudaMemcpyDeviceToHost),
+		     line(turn, (void *)dst.start, src.start, bytes, kind));
 }
 
 static cudaError_t fill(struct turn turn, void *dst, size_t pitch, int value,
@@ -356,8 +342,8 @@ cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t x, size_t y,
 			      const void *src, size_t bytes,
 			      enum cudaMemcpyKind kind)
 {
-	return cudart_leave(
-		to_flat(blocking, in_array(dst, x, y), src, bytes, kind));
+	return cudart_leave(run_of_rows(blocking, in_array(dst, x, y),
+					in_memory(src, 0), bytes, kind));
 }
 
 cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t x, size_t y,
@@ -365,16 +351,16 @@ cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t x, size_t y,
 				   enum cudaMemcpyKind kind,
 				   cudaStream_t stream)
 {
-	return cudart_leave(
-		to_flat(async(stream), in_array(dst, x, y), src, bytes, kind));
+	return cudart_leave(run_of_rows(async(stream), in_array(dst, x, y),
+					in_memory(src, 0), bytes, kind));
 }
 
 cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t x,
 				size_t y, size_t bytes,
 				enum cudaMemcpyKind kind)
 {
-	return cudart_leave(
-		from_flat(blocking, dst, in_array(src, x, y), bytes, kind));
+	return cudart_leave(run_of_rows(blocking, in_memory(dst, 0),
+					in_array(src, x, y), bytes, kind));
 }
 
 cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t x,
@@ -382,16 +368,16 @@ cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t x,
 				     enum cudaMemcpyKind kind,
 				     cudaStream_t stream)
 {
-	return cudart_leave(from_flat(async(stream), dst, in_array(src, x, y),
-				      bytes, kind));
+	return cudart_leave(run_of_rows(async(stream), in_memory(dst, 0),
+					in_array(src, x, y), bytes, kind));
 }
 
 cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t dx, size_t dy,
 				   cudaArray_const_t src, size_t sx, size_t sy,
 				   size_t bytes, enum cudaMemcpyKind kind)
 {
-	return cudart_leave(flat_to_flat(blocking, in_array(dst, dx, dy),
-					 in_array(src, sx, sy), bytes, kind));
+	return cudart_leave(run_of_rows(blocking, in_array(dst, dx, dy),
+					in_array(src, sx, sy), bytes, kind));
 }
 
 cudaError_t cudaMemset(void *dst, int value, size_t bytes)

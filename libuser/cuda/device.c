@@ -18,11 +18,26 @@ static struct device *current(void)
 	return &devices[cudart_thread.device];
 }
 
+/* Nearly every call asks, and the answer never changes. */
+static cudaError_t count_devices(int *count)
+{
+	static atomic_int known;
+	cudaError_t err;
+
+	*count = known;
+	if (*count)
+		return cudaSuccess;
+	err = cudart_error(hetacc_device_count(count));
+	if (!err)
+		known = *count;
+	return err;
+}
+
 cudaError_t cudart_check_device(int device)
 {
 	int count;
 
-	return STEPS(cudart_error(hetacc_device_count(&count)),
+	return STEPS(count_devices(&count),
 		     cudart_require(device >= 0 && device < count,
 				    cudaErrorInvalidDevice));
 }
@@ -44,10 +59,7 @@ cudaError_t cudaDriverGetVersion(int *version) ALIAS(cudaRuntimeGetVersion);
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
-	if (count)
-		*count = 0;
-	return cudart_leave(cudart_valid(count),
-			    cudart_error(hetacc_device_count(count)));
+	return cudart_leave(cudart_valid(count), count_devices(count));
 }
 
 cudaError_t cudaGetDevice(int *device)
@@ -149,7 +161,6 @@ cudaError_t cudaDeviceReset(void)
 	current()->resets++;
 	current()->flags = 0;
 	current()->cache_config = cudaFuncCachePreferNone;
-	cudart_thread.last_error = cudaSuccess;
 	return cudart_leave(cudart_error(hetacc_device_reset(device)));
 }
 
@@ -272,7 +283,9 @@ static cudaError_t set_peer(int peer, bool enable)
 	enum hetacc_status status;
 	cudaError_t err =
 		STEPS(cudart_enter(), cudart_check_device(peer),
-		      cudart_require(peer != device, cudaErrorInvalidDevice));
+		      cudart_require(peer != device,
+				     enable ? cudaErrorPeerAccessUnsupported :
+					      cudaErrorPeerAccessNotEnabled));
 
 	if (err)
 		return err;

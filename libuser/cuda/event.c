@@ -106,7 +106,8 @@ static cudaError_t submit(enum cudaGraphNodeType type, cudaEvent_t handle,
 
 	return cudart_leave(cudart_valid(flags <= cudaEventRecordExternal),
 			    cudart_event(handle, &event),
-			    cudart_submit(stream, &work, 0));
+			    cudart_submit(stream, &work,
+					  flags ? CUDART_CAPTURE_ONLY : 0));
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream,
@@ -130,7 +131,8 @@ static cudaError_t wait_for(cudaEvent_t handle, uint64_t timeout_ns)
 {
 	struct cudart_event *event;
 	cudaError_t err = STEPS(cudart_enter(), cudart_event(handle, &event),
-				cudart_capture_forbid_event(handle));
+				cudart_capture_forbid_event(handle),
+				cudart_enter_blocking());
 
 	if (!err && event->shared)
 		return cudart_ipc_wait(event, timeout_ns);

@@ -178,10 +178,14 @@ static cudaError_t launch(const void *func, dim3 grid, dim3 block, void **args,
 		.sharedMemBytes = MIN(shared, UINT_MAX),
 		.kernelParams = args,
 	};
+	struct hetacc_stream *refused;
 	struct cudart_work work;
+	cudaError_t err = cudart_launch_prepare(&work, &params, cooperative);
 
-	return cudart_leave(cudart_launch_prepare(&work, &params, cooperative),
-			    cudart_submit(stream, &work, 0));
+	/* A capture must not go on without the kernel. */
+	if (err && !cudart_stream(stream, &refused))
+		cudart_capture_forbid_stream(refused);
+	return cudart_leave(err, cudart_submit(stream, &work, 0));
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 grid, dim3 block,

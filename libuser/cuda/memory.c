@@ -149,11 +149,10 @@ cudaError_t cudaHostUnregister(void *pointer)
 cudaError_t cudaHostGetDevicePointer(void **pointer, void *host,
 				     unsigned int flags)
 {
-	cudaError_t err = STEPS(
-		cudart_enter(),
-		cudart_valid(pointer && !flags &&
-			     cudart_holds(host, 1,
-					  HOST_KINDS | HETACC_MEMORY_MANAGED)));
+	cudaError_t err =
+		STEPS(cudart_enter(),
+		      cudart_valid(pointer && !flags &&
+				   cudart_holds(host, 1, HOST_KINDS)));
 
 	if (!err)
 		*pointer = host;

@@ -14,7 +14,7 @@ struct binding {
 	unsigned int resets;
 	bool bound;
 	struct cudaResourceDesc resource;
-	struct hetacc_image image; /* as the device has it */
+	struct hetacc_texture image; /* as the device has it */
 	void *object;
 };
 
@@ -37,7 +37,7 @@ static struct binding *find(const void *reference)
 	return binding;
 }
 
-static cudaError_t describe(struct hetacc_image *image,
+static cudaError_t describe(struct hetacc_texture *image,
 			    const struct cudaResourceDesc *resource,
 			    const struct textureReference *modes)
 {
@@ -64,7 +64,7 @@ cudaError_t cudart_refresh_references(struct hetacc_stream *stream)
 	device = cudart_stream_device(stream);
 	pthread_mutex_lock(&lock);
 	for (struct binding *b = bindings; b && !status; b = b->next) {
-		struct hetacc_image image;
+		struct hetacc_texture image;
 
 		/* A program may free an array and leave it bound. */
 		if (!b->bound || !is_for(b, device) ||
@@ -121,7 +121,7 @@ static cudaError_t bind_to(const void *reference,
 			   const struct textureReference *modes,
 			   const struct cudaResourceDesc *resource)
 {
-	struct hetacc_image image;
+	struct hetacc_texture image;
 	struct binding *binding;
 	void *variable;
 	cudaError_t err = STEPS(find_variable(reference, &variable,

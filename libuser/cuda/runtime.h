@@ -138,7 +138,7 @@ struct cudaArray {
 
 struct cudaMipmappedArray {
 	unsigned int nr_levels;
-	struct cudaArray *levels[HETACC_IMAGE_LEVELS];
+	struct cudaArray *levels[HETACC_TEXTURE_LEVELS];
 };
 
 cudaError_t cudart_check_format(const struct cudaChannelFormatDesc *format);
@@ -151,7 +151,7 @@ cudart_element_bytes(const struct cudaChannelFormatDesc *format)
 }
 
 /* texture.c */
-cudaError_t cudart_describe_image(struct hetacc_image *image,
+cudaError_t cudart_describe_image(struct hetacc_texture *image,
 				  const struct cudaResourceDesc *resource,
 				  const struct cudaTextureDesc *desc);
 

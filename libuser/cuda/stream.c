@@ -275,7 +275,7 @@ static cudaError_t wait_for(cudaStream_t handle, uint64_t timeout_ns)
 
 	return cudart_leave(
 		cudart_stream(handle, &stream),
-		cudart_capture_forbid_stream(stream),
+		cudart_capture_forbid_stream(stream), cudart_enter_blocking(),
 		cudart_error(hetacc_stream_wait(stream, timeout_ns)));
 }
 

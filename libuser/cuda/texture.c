@@ -11,15 +11,15 @@ static const char texture_origin[] = "cudaCreateTextureObject";
 static const char surface_origin[] = "cudaCreateSurfaceObject";
 
 struct object {
-	struct hetacc_image image;
+	struct hetacc_texture image;
 	struct cudaResourceDesc resource; /* these two are only read back */
 	struct cudaTextureDesc desc;
 };
 
-static struct hetacc_image_level level_of(void *data, struct cudaExtent size,
-					  size_t row_bytes)
+static struct hetacc_texture_level level_of(void *data, struct cudaExtent size,
+					    size_t row_bytes)
 {
-	return (struct hetacc_image_level){
+	return (struct hetacc_texture_level){
 		.data = data,
 		.slice_bytes = row_bytes * (size.height ?: 1),
 		.row_bytes = (unsigned int)row_bytes,
@@ -28,7 +28,7 @@ static struct hetacc_image_level level_of(void *data, struct cudaExtent size,
 	};
 }
 
-static cudaError_t place_array(struct hetacc_image_level *level,
+static cudaError_t place_array(struct hetacc_texture_level *level,
 			       cudaArray_const_t array,
 			       struct cudaChannelFormatDesc *format)
 {
@@ -42,7 +42,7 @@ static cudaError_t place_array(struct hetacc_image_level *level,
 	return cudaSuccess;
 }
 
-static cudaError_t place_mipmap(struct hetacc_image *image,
+static cudaError_t place_mipmap(struct hetacc_texture *image,
 				cudaMipmappedArray_const_t mipmap,
 				struct cudaChannelFormatDesc *format)
 {
@@ -51,12 +51,12 @@ static cudaError_t place_mipmap(struct hetacc_image *image,
 
 	for (unsigned int i = 0; !err && i < mipmap->nr_levels; i++) {
 		err = place_array(&image->levels[i], mipmap->levels[i], format);
-		image->level_max = (float)i;
+		image->level_max = (int)i * 256;
 	}
 	return err;
 }
 
-static cudaError_t place_memory(struct hetacc_image_level *level,
+static cudaError_t place_memory(struct hetacc_texture_level *level,
 				const struct cudaResourceDesc *resource,
 				struct cudaChannelFormatDesc *format)
 {
@@ -94,7 +94,7 @@ static cudaError_t place_memory(struct hetacc_image_level *level,
 			    cudart_holds(data, 1, ~0U));
 }
 
-static cudaError_t place(struct hetacc_image *image,
+static cudaError_t place(struct hetacc_texture *image,
 			 const struct cudaResourceDesc *resource,
 			 struct cudaChannelFormatDesc *format)
 {
@@ -112,7 +112,7 @@ static cudaError_t place(struct hetacc_image *image,
 	}
 }
 
-static cudaError_t choose_decoding(struct hetacc_image *image,
+static cudaError_t choose_decoding(struct hetacc_texture *image,
 				   const struct cudaChannelFormatDesc *format,
 				   const struct cudaTextureDesc *desc)
 {
@@ -123,19 +123,51 @@ static cudaError_t choose_decoding(struct hetacc_image *image,
 	if (desc->readMode == cudaReadModeNormalizedFloat && format->x == 32)
 		return cudaErrorInvalidNormSetting;
 	if (format->f == cudaChannelFormatKindFloat)
-		image->decoding = HETACC_IMAGE_FLOAT;
+		image->decoding = HETACC_TEXTURE_FLOAT;
 	else if (desc->readMode == cudaReadModeNormalizedFloat)
-		image->decoding = is_signed ? HETACC_IMAGE_SNORM :
-					      HETACC_IMAGE_UNORM;
+		image->decoding = is_signed ? HETACC_TEXTURE_SNORM :
+					      HETACC_TEXTURE_UNORM;
 	else if (image->linear)
 		return cudaErrorInvalidFilterSetting;
 	else
-		image->decoding = is_signed ? HETACC_IMAGE_SIGNED :
-					      HETACC_IMAGE_UNSIGNED;
+		image->decoding = is_signed ? HETACC_TEXTURE_SIGNED :
+					      HETACC_TEXTURE_UNSIGNED;
 	return cudaSuccess;
 }
 
-cudaError_t cudart_describe_image(struct hetacc_image *image,
+static unsigned int half_toward_zero(float x)
+{
+	unsigned int sign = signbit(x) ? 0x8000 : 0;
+	int exponent;
+
+	if (!isfinite(x))
+		return sign | (isnan(x) ? 0x7fff : 0x7c00);
+	x = fminf(fabsf(x), 65504);
+	exponent = x < 0x1p-14f ? -14 : ilogbf(x);
+	return sign | (((exponent + 14) << 10) + (int)ldexpf(x, 10 - exponent));
+}
+
+/* The border is a texel like any other. An integer takes a float's low bits. */
+static unsigned int encode(const struct hetacc_texture *image, float color)
+{
+	unsigned int bits, mask = UINT_MAX >> (32 - 8 * image->channel_bytes);
+
+	memcpy(&bits, &color, sizeof(bits));
+	if (image->decoding == HETACC_TEXTURE_UNORM)
+		bits = lrintf(fminf(fmaxf(color, 0), 1) * (float)mask);
+	else if (image->decoding == HETACC_TEXTURE_SNORM)
+		bits = lrintf(fminf(fmaxf(color, -1), 1) * (float)(mask >> 1));
+	else if (image->decoding == HETACC_TEXTURE_FLOAT && mask == 0xffff)
+		bits = half_toward_zero(color);
+	return bits & mask;
+}
+
+static int to_lod(float level)
+{
+	return (int)(fminf(fmaxf(level, -32), 32) * 256);
+}
+
+cudaError_t cudart_describe_image(struct hetacc_texture *image,
 				  const struct cudaResourceDesc *resource,
 				  const struct cudaTextureDesc *desc)
 {
@@ -146,8 +178,7 @@ cudaError_t cudart_describe_image(struct hetacc_image *image,
 	memset(image, 0, sizeof(*image));
 	if (desc->sRGB || desc->seamlessCubemap)
 		return cudaErrorNotSupported;
-	image->normalized = desc->normalizedCoords ||
-			    resource->resType == cudaResourceTypeMipmappedArray;
+
 	image->linear = desc->filterMode == cudaFilterModeLinear &&
 			!is_linear_memory;
 	err = STEPS(cudart_valid(desc->filterMode <= cudaFilterModeLinear &&
@@ -157,6 +188,8 @@ cudaError_t cudart_describe_image(struct hetacc_image *image,
 	if (err)
 		return err;
 
+	image->normalized = desc->normalizedCoords ||
+			    resource->resType == cudaResourceTypeMipmappedArray;
 	for (int axis = 0; axis < 3; axis++) {
 		enum cudaTextureAddressMode mode = desc->addressMode[axis];
 
@@ -167,14 +200,15 @@ cudaError_t cudart_describe_image(struct hetacc_image *image,
 			mode = cudaAddressModeClamp;
 		image->address[axis] = mode;
 	}
-	memcpy(image->border, desc->borderColor, sizeof(image->border));
+	for (unsigned int c = 0; c < image->channels && !is_linear_memory; c++)
+		image->border[c] = encode(image, desc->borderColor[c]);
 	image->linear_levels = desc->mipmapFilterMode == cudaFilterModeLinear &&
-			       image->decoding >= HETACC_IMAGE_FLOAT;
-	image->level_bias = desc->mipmapLevelBias;
-	image->level_max =
-		fminf(fmaxf(desc->maxMipmapLevelClamp, 0), image->level_max);
-	image->level_min =
-		fminf(fmaxf(desc->minMipmapLevelClamp, 0), image->level_max);
+			       image->decoding >= HETACC_TEXTURE_FLOAT;
+	image->level_bias = to_lod(desc->mipmapLevelBias);
+	image->level_max = MIN(MAX(to_lod(desc->maxMipmapLevelClamp), 0),
+			       image->level_max);
+	image->level_min = MIN(MAX(to_lod(desc->minMipmapLevelClamp), 0),
+			       image->level_max);
 	return cudaSuccess;
 }
 

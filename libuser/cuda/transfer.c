@@ -32,6 +32,12 @@ struct cudaMemcpy3DParms cudart_linear_copy(void *dst, const void *src,
 	};
 }
 
+bool cudart_copy_is_empty(const struct cudaMemcpy3DParms *copy)
+{
+	return !copy->extent.width || !copy->extent.height ||
+	       !copy->extent.depth;
+}
+
 static bool fits(size_t start, size_t count, size_t size)
 {
 	return start <= size && count <= size - start;
@@ -80,8 +86,10 @@ static cudaError_t place(struct side *side, cudaArray_const_t array,
 	side->slice = 0;
 	if (!ptr.ptr || !advance(&offset, pos.x, element))
 		return cudaErrorInvalidValue;
-	if ((array || size.height > 1 || size.depth > 1) &&
-	    !fits(offset, size.width, ptr.pitch))
+	if (!array && size.width > ptr.pitch &&
+	    (size.height > 1 || size.depth > 1))
+		return cudaErrorInvalidPitchValue;
+	if (ptr.pitch && !fits(offset, size.width, ptr.pitch))
 		return cudaErrorInvalidValue;
 	if ((array || size.depth > 1) && !fits(pos.y, size.height, ptr.ysize))
 		return cudaErrorInvalidValue;
@@ -122,13 +130,9 @@ static cudaError_t measure(const struct cudaMemcpy3DParms *copy,
 	cudaError_t err;
 
 	*box = (struct box){};
-	if (copy->kind > cudaMemcpyDefault)
-		return cudaErrorInvalidMemcpyDirection;
-	if (!copy->extent.width || !copy->extent.height || !copy->extent.depth)
+	if (cudart_copy_is_empty(copy))
 		return cudaSuccess;
-	if (copy->kind != cudaMemcpyDefault &&
-	    ((copy->dstArray && !to_device) ||
-	     (copy->srcArray && !from_device)))
+	if (copy->kind > cudaMemcpyDefault)
 		return cudaErrorInvalidMemcpyDirection;
 
 	box->size = make_cudaExtent(0, copy->extent.height, copy->extent.depth);

@@ -57,7 +57,11 @@ cudaError_t cudart_submit(cudaStream_t handle, const struct cudart_work *work,
 		err = cudart_capture_forbid_stream(stream);
 	else
 		err = cudart_capture(stream, work, &taken);
-	return err || taken ? err : cudart_work_run(stream, work, flags);
+	if (err || taken)
+		return err;
+	if (flags & CUDART_CAPTURE_ONLY)
+		return cudaErrorIllegalState;
+	return cudart_work_run(stream, work, flags);
 }
 
 /*

@@ -43,6 +43,7 @@ struct cudart_work {
 #define CUDART_BLOCKING 0x1 /* for a call without Async in its name */
 #define CUDART_IN_GRAPH 0x2 /* pageable memory is touched in stream order */
 #define CUDART_AUTO_FREE 0x4 /* an allocation may still be in use */
+#define CUDART_CAPTURE_ONLY 0x8
 
 /* work.c */
 cudaError_t cudart_submit(cudaStream_t handle, const struct cudart_work *work,
@@ -75,6 +76,7 @@ cudaError_t cudart_function_attributes(struct hetacc_kernel *kernel,
 struct cudaMemcpy3DParms cudart_linear_copy(void *dst, const void *src,
 					    size_t bytes,
 					    enum cudaMemcpyKind kind);
+bool cudart_copy_is_empty(const struct cudaMemcpy3DParms *copy);
 cudaError_t cudart_copy_check(const struct cudaMemcpy3DParms *copy);
 cudaError_t cudart_copy_run(struct hetacc_stream *stream,
 			    const struct cudaMemcpy3DParms *copy,

@@ -48,8 +48,6 @@ static void skip_pointee(struct lexer *lex)
 
 void parse_qualifiers(struct lexer *lex, struct declaration *d)
 {
-	bool opaque = false;
-
 	*d = (struct declaration){ .vector = 1 };
 	while (lex->kind == TOKEN_DOTTED) {
 		if (type_named(lex->token)) {
@@ -71,13 +69,14 @@ void parse_qualifiers(struct lexer *lex, struct declaration *d)
 		} else if (lex_accept(lex, ".texref") ||
 			   lex_accept(lex, ".samplerref") ||
 			   lex_accept(lex, ".surfref")) {
-			opaque = true;
+			/* It holds the address of a texture or surface object. */
+			d->type = TYPE_B64;
 		} else {
 			lex_fail(lex, "unsupported type or qualifier '%.*s'",
 				 WORD_ARG(lex->token));
 		}
 	}
-	if (!d->type && !opaque)
+	if (!d->type)
 		lex_unexpected(lex, "a type");
 	if (!d->align)
 		d->align = type_bytes(d->type) * d->vector ?: 1;

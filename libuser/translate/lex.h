@@ -90,7 +90,7 @@ u64 literal_bits(const struct lexer *lex, struct literal literal,
 
 /* What follows a state space: ".align 4 .b8 name[2][3]", ".b32 %r<9>". */
 struct declaration {
-	enum type type; /* TYPE_NONE for a texture, sampler or surface */
+	enum type type;
 	u32 vector; /* 1 for a scalar */
 	u32 align;
 	bool managed;

@@ -99,10 +99,6 @@ struct node *symbol_address(struct body *body, struct symbol *symbol)
 
 	if (symbol->kind == SYMBOL_SHARED)
 		return shared_address(body, symbol);
-	if (symbol->kind == SYMBOL_OPAQUE)
-		lex_fail(&body->lex,
-			 "unsupported texture or surface reference '%s'",
-			 symbol->name);
 	symbol = symbol_definition(body, symbol);
 	if (symbol->kind != SYMBOL_GLOBAL)
 		address = unit_function_pointer(program->unit, symbol);

@@ -132,8 +132,7 @@ static void read_variable(struct reader *r, struct declaration *d,
 	u64 used;
 
 	parse_declarator(lex, d);
-	symbol = declare(r, d->name, d->type ? kind : SYMBOL_OPAQUE, linkage,
-			 linkage != LINKAGE_EXTERN);
+	symbol = declare(r, d->name, kind, linkage, linkage != LINKAGE_EXTERN);
 	if (!symbol)
 		return;
 	symbol->bytes = d->bytes;

@@ -152,8 +152,7 @@ static bool resolve_initialiser(struct ptx_unit *unit, struct symbol *variable)
 		struct symbol *named = variable->relocations.at[i].symbol;
 		struct symbol *target = named->definition;
 
-		if (named->kind == SYMBOL_SHARED ||
-		    named->kind == SYMBOL_OPAQUE)
+		if (named->kind == SYMBOL_SHARED)
 			pool_fail(
 				&unit->pool,
 				"%s: PTX line %u: '%s' has no address for the initialiser of '%s'",

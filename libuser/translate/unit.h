@@ -10,7 +10,6 @@ enum symbol_kind {
 	SYMBOL_KERNEL,
 	SYMBOL_GLOBAL, /* or .const */
 	SYMBOL_SHARED,
-	SYMBOL_OPAQUE, /* a texture, sampler or surface reference */
 };
 
 enum linkage {

@@ -8,6 +8,7 @@
 
 #include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
+#include "cuda_texture_types.h"
 #include "driver_functions.h"
 #include "vector_functions.h"
 
@@ -222,5 +223,9 @@ static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec,
 #include "hetacc_cuda_kernel_calls.h"
 
 #endif /* __cplusplus */
+
+#ifdef __CUDA__
+#include "texture_fetch_functions.h"
+#endif
 
 #endif

@@ -7,35 +7,35 @@
 #ifndef HETACC_CUDA_IMAGE_H
 #define HETACC_CUDA_IMAGE_H
 
-#define HETACC_IMAGE_LEVELS 18
+#define HETACC_TEXTURE_LEVELS 18
 
 /* How the bits of a channel become the word that a fetch returns. */
-enum hetacc_image_decoding {
-	HETACC_IMAGE_UNSIGNED,
-	HETACC_IMAGE_SIGNED,
-	HETACC_IMAGE_FLOAT,
-	HETACC_IMAGE_UNORM, /* to a float from 0 to 1 */
-	HETACC_IMAGE_SNORM /* to a float from -1 to 1 */
+enum hetacc_texture_decoding {
+	HETACC_TEXTURE_UNSIGNED,
+	HETACC_TEXTURE_SIGNED,
+	HETACC_TEXTURE_FLOAT,
+	HETACC_TEXTURE_UNORM, /* to a float from 0 to 1 */
+	HETACC_TEXTURE_SNORM /* to a float from -1 to 1 */
 };
 
-struct hetacc_image_level {
+struct hetacc_texture_level {
 	char *data;
 	unsigned long long slice_bytes;
 	unsigned int row_bytes;
 	int size[3]; /* at least 1; the last counts layers or faces too */
 };
 
-struct hetacc_image {
+struct hetacc_texture {
 	unsigned int channels;
 	unsigned int channel_bytes;
-	unsigned int decoding; /* an enum hetacc_image_decoding */
+	unsigned int decoding; /* an enum hetacc_texture_decoding */
 	unsigned int normalized; /* coordinates run from 0 to 1 */
 	unsigned int linear; /* filter within a level */
 	unsigned int address[3]; /* an enum cudaTextureAddressMode */
-	unsigned int border[4]; /* in the bits of a channel */
+	unsigned int border[4]; /* as a channel holds it; 0 for one it lacks */
 	unsigned int linear_levels; /* filter between levels */
-	float level_bias, level_min, level_max;
-	struct hetacc_image_level levels[HETACC_IMAGE_LEVELS];
+	int level_bias, level_min, level_max; /* in 256ths of a level */
+	struct hetacc_texture_level levels[HETACC_TEXTURE_LEVELS];
 };
 
 #endif

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+/* Fetching from a texture object. */
+#ifndef __TEXTURE_INDIRECT_FUNCTIONS_H__
+#define __TEXTURE_INDIRECT_FUNCTIONS_H__
+
+#include "hetacc_cuda_sampler.h"
+
+namespace __hetacc_sampler
+{
+
+/* A texel is a number, or a vector type. */
+template <class T, class = void>
+struct shape {
+	typedef T channel;
+	enum {
+		count = 1
+	};
+};
+
+template <class T>
+struct shape<T, decltype((void)T::x)> {
+	typedef decltype(T::x) channel;
+	enum {
+		count = sizeof(T) / sizeof(T::x)
+	};
+};
+
+template <class T, int Count>
+HETACC_DEVICE T to_texel(words<Count> in)
+{
+	typedef typename shape<T>::channel channel;
+	struct {
+		channel at[Count];
+	} out;
+
+	static_assert(sizeof(channel) <= 4 && Count != 3,
+		      "a texel has 1, 2 or 4 channels of up to 32 bits");
+#pragma unroll
+	for (int c = 0; c < Count; c++)
+		__builtin_memcpy(&out.at[c], &in.at[c], sizeof(channel));
+	return __builtin_bit_cast(T, out);
+}
+
+HETACC_DEVICE image of(unsigned long long object)
+{
+	return *(const hetacc_texture *)object;
+}
+
+template <class T>
+HETACC_DEVICE T element(image im, int x)
+{
+	const int count = shape<T>::count;
+	bool inside = (unsigned int)x < (unsigned int)im.levels[0].size[0];
+
+	return to_texel<T>(decode(im, load<count>(im, im.levels[0],
+						  inside ? x : outside, 0, 0)));
+}
+
+template <class T, bool Volume>
+HETACC_DEVICE T fetch(image im, place p, int lod)
+{
+	return to_texel<T>(sample<shape<T>::count, Volume>(im, p, lod));
+}
+
+} // namespace __hetacc_sampler
+
+#define HETACC_SPREAD(...) __VA_ARGS__
+
+/*
+ * X(name, its type of reference, is a volume, parameters, arguments, place)
+ * A line is an image one texel high, which is sampled at its upper edge.
+ */
+/* clang-format off */
+#define HETACC_TEXTURE_SHAPES(X) \
+	X(tex1D, cudaTextureType1D, false, (float x), (x), \
+	  (place{ x, 0, 0, 0 })) \
+	X(tex2D, cudaTextureType2D, false, (float x, float y), (x, y), \
+	  (place{ x, y, 0, 0 })) \
+	X(tex3D, cudaTextureType3D, true, (float x, float y, float z), \
+	  (x, y, z), (place{ x, y, z, 0 })) \
+	X(tex1DLayered, cudaTextureType1DLayered, false, \
+	  (float x, int layer), (x, layer), \
+	  (place{ x, 0, 0, choose_layer(im, layer, 1) })) \
+	X(tex2DLayered, cudaTextureType2DLayered, false, \
+	  (float x, float y, int layer), (x, y, layer), \
+	  (place{ x, y, 0, choose_layer(im, layer, 1) })) \
+	X(texCubemap, cudaTextureTypeCubemap, false, \
+	  (float x, float y, float z), (x, y, z), on_cube(im, x, y, z, 0)) \
+	X(texCubemapLayered, cudaTextureTypeCubemapLayered, false, \
+	  (float x, float y, float z, int layer), (x, y, z, layer), \
+	  on_cube(im, x, y, z, layer))
+
+/* A fetch returns its texel, or stores it through a pointer. */
+#define HETACC_FETCH(name, params, args, texel) \
+	template <class T> \
+	HETACC_DEVICE T name(cudaTextureObject_t object, HETACC_SPREAD params) \
+	{ \
+		using namespace __hetacc_sampler; \
+		const hetacc_texture &im = __hetacc_sampler::of(object); \
+		return texel; \
+	} \
+	template <class T> HETACC_DEVICE void \
+	name(T *result, cudaTextureObject_t object, HETACC_SPREAD params) \
+	{ \
+		*result = name<T>(object, HETACC_SPREAD args); \
+	}
+
+#define HETACC_FETCHES(name, type, volume, params, args, where) \
+	HETACC_FETCH(name, params, args, (fetch<T, volume>(im, where, 0))) \
+	HETACC_FETCH(name##Lod, (HETACC_SPREAD params, float lod), \
+		     (HETACC_SPREAD args, lod), \
+		     (fetch<T, volume>(im, where, choose_level(im, lod))))
+
+HETACC_TEXTURE_SHAPES(HETACC_FETCHES)
+HETACC_FETCH(tex1Dfetch, (int x), (x), element<T>(im, x))
+HETACC_FETCH(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel),
+	     to_texel<T>(gather(im, x, y, channel)))
+/* clang-format on */
+
+#undef HETACC_FETCH
+#undef HETACC_FETCHES
+
+#endif
