@@ -12,10 +12,7 @@
 #include "command.h"
 
 static const struct command *const commands[] = {
-	&run_command,
-	&vm_command,
-	&env_command,
-	NULL,
+	&run_command, &vm_command, &disasm_command, &env_command, NULL,
 };
 
 void usage_error(const char *format, ...)

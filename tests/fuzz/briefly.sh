@@ -1,0 +1,9 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Runs each fuzzer on a few thousand inputs, the same ones every time.
+set -euo pipefail
+
+for source in tests/fuzz/*.c; do
+	name=$(basename "$source" .c)
+	tests/fuzz/run "$name" "$TMPDIR/$name" -seed=1 -runs=3000 -verbosity=0
+done
