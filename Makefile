@@ -110,7 +110,7 @@ demo:
 
 test:
 	@tools/deps build test
-	@$(MAKE) $(PARALLEL) test-programs
+	@$(MAKE) $(PARALLEL) test-programs fuzzers
 	@B=$(B) tests/run $(if $(T),'$(value T)')
 
 lint:

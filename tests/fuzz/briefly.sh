@@ -5,5 +5,5 @@ set -euo pipefail
 
 for source in tests/fuzz/*.c; do
 	name=$(basename "$source" .c)
-	tests/fuzz/run "$name" "$TMPDIR/$name" -seed=1 -runs=3000 -verbosity=0
+	tests/fuzz/run "$B/fuzz" "$name" "$TMPDIR/$name" -seed=1 -runs=3000 -verbosity=0
 done

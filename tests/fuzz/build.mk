@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
 # The fuzzers: each tests/fuzz/NAME.c, in a tree of its own that clang builds with
-# the sanitizers.
+# the sanitizers. `make coverage` has a third tree.
 
 FUZZERS := $(patsubst tests/fuzz/%.c,$(B)/fuzzers/%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 900
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
 	      -fno-sanitize-recover=all
+COVERAGE_FLAGS := -fprofile-instr-generate -fcoverage-mapping
 
 $(FUZZERS): $(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o \
 		$(call objects,tests/fuzz/lib/*.c) $(B)/lib/libfuzzed.a
@@ -20,14 +21,19 @@ fuzzers:
 	@$(MAKE) B=$(B)/fuzz CC=$(CLANG) WARNINGS= \
 		CFLAGS='$(FUZZ_FLAGS)' fuzz-targets
 
-test-programs: fuzzers
-
 fuzz:
 	@tools/deps build fuzz
 	@$(MAKE) $(PARALLEL) fuzzers
 	@for name in $(or $(T),$(notdir $(FUZZERS))); do \
-		B=$(B) tests/fuzz/run $$name $(B)/fuzz/corpus/$$name \
+		tests/fuzz/run $(B)/fuzz $$name $(B)/fuzz/corpus/$$name \
 			-max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 
-.PHONY: fuzz fuzz-targets fuzzers
+coverage:
+	@tools/deps build fuzz
+	@$(MAKE) $(PARALLEL) B=$(B)/coverage CC=$(CLANG) WARNINGS= \
+		CFLAGS='-O1 $(COVERAGE_FLAGS)' LDFLAGS='$(COVERAGE_FLAGS)' \
+		test-programs fuzz-targets
+	@B=$(B)/coverage tests/coverage $(B)/fuzz/corpus
+
+.PHONY: coverage fuzz fuzz-targets fuzzers

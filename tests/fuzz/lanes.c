@@ -6,7 +6,7 @@
 #include "lib/fuzz.h"
 #include "libuser/translate/translate.h"
 
-static u8 expected[RESULT_THREADS * 128];
+static u8 expected[RESULT_BYTES];
 
 static _Noreturn void report(const struct draft *draft)
 {

@@ -185,7 +185,7 @@ static void choose_descriptor(struct hetacc_tensor_desc *desc, bool apart)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t bytes)
 {
-	static u8 expected[RESULT_THREADS * 128];
+	static u8 expected[RESULT_BYTES];
 	static struct hetacc_program *program;
 	struct hetacc_tensor_desc desc = { 0 };
 	struct trial trial = {

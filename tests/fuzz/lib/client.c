@@ -17,7 +17,7 @@
 const struct buffer buffers[BUFFERS] = {
 	[SOURCE] = { 0x200000000, 8192, HETACC_MAP_READ_ONLY },
 	[TARGET] = { 0x200002000, 8192, 0 },
-	[RESULTS] = { 0x300000000, RESULT_THREADS * 128, 0 },
+	[RESULTS] = { 0x300000000, RESULT_BYTES, 0 },
 	[ODD] = { 0xffffff00, 1001, 0 },
 };
 

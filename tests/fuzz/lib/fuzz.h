@@ -51,7 +51,10 @@ extern const struct buffer {
 	u32 flags;
 } buffers[BUFFERS];
 
+/* RESULTS has 128 bytes for each thread, then an array for each size of access. */
 #define RESULT_THREADS 1024
+#define RESULT_ARRAY(shift) (RESULT_THREADS * (128 + (1 << (shift))))
+#define RESULT_BYTES RESULT_ARRAY(5)
 #define ARENAS 4
 
 u8 *buffer_host(int buffer);

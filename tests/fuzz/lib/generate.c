@@ -21,6 +21,7 @@
 /* The registers past those that random instructions use. */
 #define INDEX R(REGS)
 #define LAPS R(REGS + 1)
+#define SELF R(REGS + 2) /* the thread's number in the grid */
 #define POINTER D(REGS)
 #define AGAIN P(REGS)
 
@@ -66,9 +67,10 @@ static void emit_join(void)
 {
 	struct hetacc_insn *insn = EMIT(JOIN, 0, 0, 0, 0, 0);
 
-	memset(insn->live, 0xff, sizeof(insn->live));
+	insn->live[0] = (8 << REGS) - 1;
+	insn->live[2] = (1 << REGS) - 1;
 	if (!tame && one_in(2)) {
-		insn->live[0] = choose(256);
+		insn->live[0] ^= choose(256);
 		insn->live[2] = choose(256);
 	}
 }
@@ -164,7 +166,13 @@ static void aim(struct hetacc_insn *insn)
 
 	if (tame && is_store(insn->op))
 		base = IN(IN_LOCAL);
-	if (base == IN(IN_LOCAL) || base == IN(IN_PARAMS) || one_in(3)) {
+	/* 64-bit atomics are not defined on local memory. */
+	if (one_in(3) ||
+	    (tame && shift == 3 && insn->op >= HETACC_OP_ATOM_32)) {
+		base = IN(IN_RESULTS);
+		index = SELF;
+		insn->imm = RESULT_ARRAY(shift);
+	} else if (base == IN(IN_LOCAL) || base == IN(IN_PARAMS) || one_in(3)) {
 		bool small = base == IN(IN_LOCAL) || base == IN(IN_PARAMS);
 
 		EMIT(AND_32, 0, INDEX, index, IN(small ? IN_ONE : IN_LOW_BITS),
@@ -173,20 +181,20 @@ static void aim(struct hetacc_insn *insn)
 	} else if (!one_in(4)) {
 		index = IN(choose(IN_RANDOM));
 	}
-	insn->a = base;
-	insn->imm = base == IN(IN_SOURCE) || !tame ? choose(4) * 16 : 0;
-	if (!indexed)
-		return;
-	insn->b = index;
+	if (base == IN(IN_SOURCE) || !tame)
+		insn->imm += choose(4) * 16;
 	insn->mod &= ~HETACC_MEM(7, 7);
-	if (one_in(3)) {
+	if (!indexed || one_in(3)) {
 		EMIT(SEXT, 0, POINTER, index, 0, 0);
 		for (u32 i = 0; i < shift; i++)
 			EMIT(SHL_64, 0, POINTER, POINTER, IN(IN_ONE), 0);
 		EMIT(ADD_64, 0, POINTER, POINTER, base, 0);
 		insn->a = POINTER;
-		insn->b = IN(IN_ZERO);
+		if (indexed)
+			insn->b = IN(IN_ZERO);
 	} else {
+		insn->a = base;
+		insn->b = index;
 		insn->mod |= HETACC_MEM(shift, choose(shift + 1));
 	}
 }
@@ -273,6 +281,10 @@ static void emit_body(void)
 
 static void emit_prologue(void)
 {
+	EMIT(MAD_32, 0, SELF, IN(IN_BLOCK + 2), IN(IN_GRID + 1),
+	     IN(IN_BLOCK + 1));
+	EMIT(MAD_32, 0, SELF, SELF, IN(IN_GRID), IN(IN_BLOCK));
+	EMIT(MAD_32, 0, SELF, SELF, IN(IN_THREADS), IN(IN_RANK));
 	EMIT(AND_32, 0, LAPS, IN(choose(IN_RANDOM)), IN(IN_LOW_BITS), 0);
 	EMIT(POPC_32, 0, LAPS, LAPS, 0, 0);
 	for (u32 i = 0; i < REGS && (tame || !one_in(16)); i++) {
@@ -289,21 +301,16 @@ static void emit_prologue(void)
 			at;
 }
 
-/* Each thread has 128 bytes of RESULTS. */
 static void emit_epilogue(void)
 {
 	const u16 mod = HETACC_MEM(7, 0);
 
-	EMIT(MAD_32, 0, INDEX, IN(IN_BLOCK + 2), IN(IN_GRID + 1),
-	     IN(IN_BLOCK + 1));
-	EMIT(MAD_32, 0, INDEX, INDEX, IN(IN_GRID), IN(IN_BLOCK));
-	EMIT(MAD_32, 0, INDEX, INDEX, IN(IN_THREADS), IN(IN_RANK));
 	for (u32 i = 0; i < REGS; i++) {
-		EMIT(ST_64, mod, 0, IN(IN_RESULTS), INDEX, D(i))->imm = 16 * i;
-		EMIT(ST_32, mod, 0, IN(IN_RESULTS), INDEX, R(i))->imm =
+		EMIT(ST_64, mod, 0, IN(IN_RESULTS), SELF, D(i))->imm = 16 * i;
+		EMIT(ST_32, mod, 0, IN(IN_RESULTS), SELF, R(i))->imm =
 			16 * i + 8;
 		EMIT(SEL_32, 0, R(i), IN(IN_ONE), IN(IN_ZERO), P(i));
-		EMIT(ST_8, mod, 0, IN(IN_RESULTS), INDEX, R(i))->imm =
+		EMIT(ST_8, mod, 0, IN(IN_RESULTS), SELF, R(i))->imm =
 			16 * i + 12;
 	}
 }
@@ -405,7 +412,7 @@ void generate(struct draft *draft, bool tamed)
 		.magic = HETACC_IMAGE_MAGIC,
 		.inputs = INPUTS,
 		.functions = FUNCTIONS,
-		.regs = { REGS + 2, REGS + 1, REGS + 1 },
+		.regs = { REGS + 3, REGS + 1, REGS + 1 },
 		.param_bytes = PARAM_BYTES,
 		.local_bytes = TAME_LOCAL_BYTES,
 	};
