@@ -43,6 +43,7 @@ struct symbol {
  * @object_name: that file's
  * @permanent: whether that is the executable
  * @relocatable: whether it is linked with others
+ * @registrations: hetcc has each text registered early, and clang does it again
  * @needs_values: whether it has managed variables that are not initialised yet
  * @refusal: why it cannot be linked, once that has been printed
  * @module: NULL until it is linked
@@ -56,6 +57,7 @@ struct binary {
 	const char *object_name;
 	bool permanent;
 	bool relocatable;
+	unsigned int registrations;
 	bool needs_values;
 	struct failure refusal;
 	struct hetacc_module *module;
@@ -227,6 +229,14 @@ struct binary *__cudaRegisterFatBinary(const struct fat_binary *wrapper)
 
 	GUARD_LIBRARY();
 
+	for_each_binary(other) {
+		if (other->ptx == binary->ptx) {
+			free(binary);
+			other->registrations++;
+			return other;
+		}
+	}
+	binary->registrations = 1;
 	TAILQ_INSERT_TAIL(&binaries, binary, link);
 	return binary;
 }
@@ -235,8 +245,11 @@ static void symbol_register(struct binary *binary, void *host, const char *name,
 			    bool is_kernel)
 {
 	GUARD_LIBRARY();
-	struct symbol *symbol = must(malloc(sizeof(*symbol)));
+	struct symbol *symbol;
 
+	if (binary->registrations > 1)
+		return;
+	symbol = must(malloc(sizeof(*symbol)));
 	*symbol = (struct symbol){
 		.host = host,
 		.name = name,
@@ -299,7 +312,7 @@ void __cudaUnregisterFatBinary(struct binary *binary)
 	struct hetacc_module *module = binary->module;
 
 	/* Static destructors that run after this may still launch kernels. */
-	if (binary->permanent)
+	if (binary->permanent || --binary->registrations)
 		return;
 	TAILQ_REMOVE(&binaries, binary, link);
 	binary_forget(binary);

@@ -1,33 +1,45 @@
 # SPDX-License-Identifier: MIT
-# hetcc, the vendors' names for it, and the device's maths library.
+# hetcc, the device's maths library, and the look-alike of a CUDA toolkit.
 
 HETCC_OBJS := $(call objects,tools/hetcc/*.c)
 MATH_PARTS := $(patsubst %.c,$(B)/obj/%.bc,$(wildcard tools/hetcc/math/*.c))
+CUDA_TREE := $(B)/share/hetacc/cuda
 LIBCLC ?= /usr/lib/clc/nvptx64--nvidiacl.bc
 MATH_CC = $(CLANG) --target=nvptx64-nvidia-cuda -march=sm_80 \
 	  --cuda-path=/nonexistent -Xclang -target-feature -Xclang +ptx78 \
 	  -O2 -emit-llvm -c
 
-all: hetcc
+all: hetcc $(CUDA_TREE)/env.sh
 hetcc: $(B)/bin/hetcc $(B)/lib/hetacc/math.bc $(HEADERS)
 .PHONY: hetcc
 
 $(HETCC_OBJS): ALL_CFLAGS += -DHETCC_CLANG='"$(CLANG)"'
 
-$(B)/bin/hetcc: $(HETCC_OBJS)
-	@mkdir -p $(@D)
-	@echo "  LD      $@"
-	@$(CC) $(LDFLAGS) $^ -o $@
+$(B)/bin/hetcc: $(HETCC_OBJS) | $(B)/lib/libhetacc.so
+	$(call step,LD,$@) $(CC) $(LDFLAGS) $^ -o $@ -L$(B)/lib -lhetacc \
+		-Wl,-rpath,'$$ORIGIN/../lib'
 
+# With -fmath-errno a call of sin() stays one, and finds the library's own.
 $(B)/obj/%.bc: %.c
-	@mkdir -p $(@D)
-	@echo "  CLANG   $<"
-	@$(MATH_CC) -I. -fmath-errno -ffp-contract=off \
+	$(call step,CLANG,$<) $(MATH_CC) -I. -fmath-errno -ffp-contract=off \
 		-Wall -Wextra -Werror -MMD -MP $< -o $@
 
 $(B)/lib/hetacc/math.bc: $(MATH_PARTS)
-	@mkdir -p $(@D)
-	@echo "  LINK    $@"
-	@$(MATH_CC) -w $(^:%=-Xclang -mlink-bitcode-file -Xclang %) \
-		-Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) \
-		-x c /dev/null -o $@
+	$(call step,LINK,$@) $(MATH_CC) -w -x c /dev/null -o $@ \
+		$(^:%=-Xclang -mlink-bitcode-file -Xclang %) \
+		-Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC)
+
+# The static libraries are linker scripts, so that a process has one runtime.
+# CMake takes a folder for a toolkit only if it has nvvm/libdevice.
+$(CUDA_TREE)/env.sh: tools/hetcc/cuda-env.sh tools/hetcc/build.mk
+	$(call step,GEN,$(@D)) rm -rf $(@D) && \
+	mkdir -p $(@D)/bin $(@D)/lib64 $(@D)/nvvm/libdevice && cp $< $@ && \
+	cd $(@D) && ln -s ../../../include/cuda include && \
+	ln -s ../../../../bin/hetcc bin/nvcc && ln -s . lib64/stubs && \
+	for name in $(SONAME) libcudart.so libcudart.so.12 libcuda.so \
+		libcuda.so.1; do \
+		ln -s ../../../../lib/$(SONAME) lib64/$$name; \
+	done && \
+	for name in libcudart_static.a libcudadevrt.a; do \
+		echo 'INPUT($(SONAME))' >lib64/$$name; \
+	done

@@ -47,11 +47,15 @@ static const char *const cuda_mode[] = {
 };
 
 static const char *const device_code[] = {
-	"-ffp-contract=fast", "-gline-directives-only",
+	"-gline-directives-only",
+	/* Plain "fast" would also fuse what the maths library keeps apart. */
+	"-ffp-contract=fast-honor-pragmas",
 	/* Keeps addresses as base plus index, which the engine does best. */
 	"-mllvm", "-disable-lsr",
 	/* Makes __builtin_sinf a call to sinf, which the maths library has. */
 	"-fmath-errno",
+	/* Multiplies and divides complex numbers in line, with no library. */
+	"-fcomplex-arithmetic=improved",
 	/* The host pass sees the same functions, and does the warning. */
 	"-w",
 	NULL
@@ -259,7 +263,7 @@ static void make_object(struct pass *device, struct pass *host,
 
 	list_add(&ptx, make_ptx(device));
 	if (!host->request->relocatable)
-		check_device_code(input->text, &ptx);
+		check_device_code(input->text, input->language, &ptx);
 	write_file(host->exports,
 		   exports_assembly(host->request, input->language,
 				    ptx.items[0]));

@@ -19,8 +19,11 @@ void compile(const struct request *request, const struct input *input,
 char *exports_assembly(const struct request *request,
 		       const struct language *language, const char *ptx);
 
-/* Refuses device code that the device could not load. */
-void check_device_code(const char *name, const struct list *texts);
+/* Refuses PTX that the device could not load. @language may be NULL. */
+void check_device_code(const char *name, const struct language *language,
+		       const struct list *texts);
+/* The same for the relocatable PTX in a program or shared library. */
+void check_linked_code(const char *path);
 
 /* Combines the inputs, which are all compiled by now. */
 void link_inputs(const struct request *request, const char *output);

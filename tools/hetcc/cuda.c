@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: MIT
 /* CUDA, which clang takes as it is, and nvcc's options. */
+#include <stdio.h>
 #include <string.h>
 
 #include "tools/hetcc/language.h"
+#include "tools/hetcc/process.h"
+
+#define MAX_STATIC_SHARED (48u << 10)
 
 /* nvcc's options that choose between values, and what each value means. */
 static const struct {
 	const char *option, *value, *means;
 } choices[] = {
-	{ "-fmad", "true", "-Xdevice=-ffp-contract=fast" },
+	{ "-fmad", "true", "-Xdevice=-ffp-contract=fast-honor-pragmas" },
 	{ "-fmad", "false", "-Xdevice=-ffp-contract=off" },
 	{ "-ftz", "true", "-Xdevice=-fgpu-flush-denormals-to-zero" },
 	{ "-ftz", "false", "-Xdevice=-fno-gpu-flush-denormals-to-zero" },
@@ -56,7 +60,6 @@ static const struct option_row nvcc_options[] = {
 					VALUE | COMMAS, parse_words, "" },
 	{ "-Xlinker --linker-options",	VALUE,	to_linker_words, "-Wl," },
 	{ "-Xdevice",			VALUE,	to_device, "" },
-	{ "--include-path",		VALUE | COMMAS, to_preprocessor, "-I" },
 	{ "--generate-dependencies",	FLAG,	parse_words, "-M" },
 	{ "--generate-dependencies-with-compile",
 					FLAG,	parse_words, "-MD" },
@@ -98,13 +101,33 @@ static const struct option_row nvcc_options[] = {
 };
 /* clang-format on */
 
+/* CMake learns about a toolkit from these lines, and from the link command. */
+static void introduce(void)
+{
+	fprintf(stderr,
+		"#$ TOP=%s\n#$ INCLUDES=\"-I%s\"\n#$ LIBRARIES=-lhetacc\n"
+		"#$ TARGET=-arch compute_80\n",
+		installed_path("share/hetacc/cuda"),
+		installed_path("include/cuda"));
+}
+
+static const char *excess(const struct hetacc_resources *use)
+{
+	if (use->shared_bytes <= MAX_STATIC_SHARED)
+		return NULL;
+	return format("%u bytes of static shared memory, and the limit is %u",
+		      use->shared_bytes, MAX_STATIC_SHARED);
+}
+
 const struct language cuda_language = {
 	.names = STRINGS("cu", "cuda"),
 	.extensions = STRINGS(".cu"),
 	.programs = STRINGS("nvcc"),
 	.version = "nvcc: NVIDIA (R) Cuda compiler driver look-alike\n"
 		   "Cuda compilation tools, release 12.9, V12.9.0\n",
+	.introduce = introduce,
 	.options = nvcc_options,
+	.excess = excess,
 	.prelude = "cuda/hetacc_cuda_prelude.h",
 	.macros = STRINGS(
 		"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=12",

@@ -74,36 +74,66 @@ static void export_kernel(FILE *out, struct list *made, const char *symbol)
 	      stub);
 }
 
-/* A definition reads: .visible .global .align 4 .b8 table[16] = ... */
-static void export_variable(FILE *out, const char *line)
+/*
+ * The name in the first line of a declaration, such as
+ *	.visible .global .align 4 .b8 table[16] = {1};
+ *	.extern .func  (.param .align 4 .b8 func_retval0[8]) name
+ */
+static const char *declared_name(const char *line)
 {
-	char *name;
+	const char *at = line;
 
-	if (!starts_with(line, "\n.visible .global ") &&
-	    !starts_with(line, "\n.visible .const "))
+	for (;; at += strspn(at, " \t")) {
+		if (*at == '(')
+			at += strcspn(at, ")") + (strchr(at, ')') != NULL);
+		else if (*at == '.' || isdigit((unsigned char)*at))
+			at += strcspn(at, " \t");
+		else
+			return format("%.*s", (int)strcspn(at, " \t([=;"), at);
+	}
+}
+
+/*
+ * NAME.device stands for each definition, and is asked for by each use, so that
+ * the linker takes from an archive a member that only device code needs.
+ */
+static void export_relocatable(FILE *out, const char *line)
+{
+	bool defines = starts_with(line, ".visible ");
+	const char *name;
+
+	if (!defines && !starts_with(line, ".extern "))
 		return;
-	if (sscanf(format("%.*s", (int)strcspn(line, "[=;"), line),
-		   " .visible %*s .align %*u %*s %ms", &name) == 1)
-		fprintf(out, ".weak %s\n.hidden %s\n", name, name);
+	name = declared_name(line);
+	if (defines)
+		fprintf(out, ".weak %1$s.device\n.set %1$s.device, 0\n", name);
+	else if (!hetacc_ptx_is_complete(format("%s\n();", line)))
+		fprintf(out, ".globl %s.device\n", name);
+	if (starts_with(line, ".visible .global ") ||
+	    starts_with(line, ".visible .const "))
+		fprintf(out, ".weak %1$s\n.hidden %1$s\n", name);
 }
 
 char *exports_assembly(const struct request *request,
 		       const struct language *language, const char *ptx)
 {
 	struct list made = { 0 };
-	char *text, *name;
+	char *text, *rest = format("%s", ptx);
 	size_t bytes;
 	FILE *out = open_memstream(&text, &bytes);
 
 	if (!out)
 		die("out of memory");
-	for (const char *at = ptx; *at; at = strchrnul(at + 1, '\n')) {
+	/* clang registers the PTX only after the static constructors have run. */
+	fputs(".pushsection .init_array.00100, \"aw\"\n.balign 8\n"
+	      ".quad __cuda_module_ctor\n.popsection\n",
+	      out);
+	for (char *line; (line = strsep(&rest, "\n"));) {
 		if (language->exports_kernels &&
-		    starts_with(at, "\n.visible .entry ") &&
-		    sscanf(at, " .visible .entry %m[^(]", &name) == 1)
-			export_kernel(out, &made, name);
+		    starts_with(line, ".visible .entry "))
+			export_kernel(out, &made, declared_name(line));
 		if (request->relocatable)
-			export_variable(out, at);
+			export_relocatable(out, line);
 	}
 	fclose(out);
 	return text;

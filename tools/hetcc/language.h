@@ -3,6 +3,7 @@
 #ifndef HETCC_LANGUAGE_H
 #define HETCC_LANGUAGE_H
 
+#include "libuser/headers/hetacc.h"
 #include "tools/hetcc/options.h"
 #include "tools/hetcc/tokens.h"
 
@@ -13,6 +14,7 @@ struct language {
 	const char *const *extensions;
 	const char *const *programs; /* the vendor's names for its compiler */
 	const char *version; /* what they add to --version */
+	void (*introduce)(void); /* what they print first for -v; may be NULL */
 	const struct option_row *options;
 	const char *prelude; /* under include/ */
 	const char *const *macros; /* -D options for both passes */
@@ -23,6 +25,8 @@ struct language {
 	const char *oldest_standard;
 	/* Says in clang's CUDA what macros cannot; may be NULL. */
 	void (*rewrite)(struct tokens *source);
+	/* What a kernel needs beyond the vendor's limits, in words, or NULL. */
+	const char *(*excess)(const struct hetacc_resources *use);
 	/* Whether plain C and C++ may refer to a kernel as a function. */
 	bool exports_kernels;
 };

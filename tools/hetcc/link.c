@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Makes programs, shared libraries and archives of objects. */
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/hetcc/compile.h"
@@ -8,7 +9,7 @@
 
 /* libhetacc is all of these. Left out, they cannot find a vendor's copy. */
 static const char *const runtime_libraries[] = {
-	"-lcuda", "-lcudart", "-lcudart_static", "-lcudadevrt",
+	"-lcuda", "-lcudart", "-lcudart_static", "-lcudadevrt", "-lcurand",
 	"-lcnrt", "-lcndrv",  "-lascendcl",	 NULL
 };
 
@@ -28,15 +29,20 @@ static void add_inputs(struct list *command, const struct request *request,
 static void link_program(const struct request *request, const char *output)
 {
 	const char *libraries = installed_path("lib");
+	struct stat made;
 	struct list command = { 0 };
 
-	list_add(&command, HETCC_CLANG, "--driver-mode=g++",
-		 "-Qunused-arguments", "-o", output);
+	list_add(&command, HETCC_CLANG, "-Qunused-arguments", "-o", output);
 	list_add_all(&command, request->linker.items);
 	add_inputs(&command, request, true);
 	list_add(&command, format("-L%s", libraries), "-Xlinker", "-rpath",
-		 "-Xlinker", libraries, installed_path("lib/libhetacc.so"));
+		 "-Xlinker", libraries, "-lhetacc", "-lstdc++", "-lm");
 	process_run(&command);
+	if (stat(output, &made) || !S_ISREG(made.st_mode))
+		return;
+	remove_on_failure(output);
+	check_linked_code(output);
+	remove_on_failure(NULL);
 }
 
 void link_inputs(const struct request *request, const char *output)

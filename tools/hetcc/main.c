@@ -80,6 +80,9 @@ int main(int argc, char **argv)
 
 	(void)argc;
 	options_parse(&request, (const char *const *)argv + 1);
+	if (request.verbose && request.personality &&
+	    request.personality->introduce)
+		request.personality->introduce();
 	check_inputs(&request);
 	process_init(request.verbose);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tools/hetcc/language.h"
 
@@ -156,6 +157,25 @@ static void set_standard(struct request *request, const char *as,
 		to_host(request, as, value);
 }
 
+/*
+ * nvcc takes a list of folders. Makefiles often name NVIDIA's own headers, which
+ * must not replace ours where they are installed.
+ */
+static void add_folders(struct request *request, const char *as,
+			const char *value)
+{
+	struct list folders = { 0 };
+
+	if (strchr(value, ',') && access(value, F_OK))
+		list_add_words(&folders, value, ",");
+	else if (*value)
+		list_add(&folders, value);
+	for (size_t i = 0; i < folders.count; i++)
+		if (access(format("%s/crt/host_config.h", folders.items[i]),
+			   F_OK))
+			to_preprocessor(request, as, folders.items[i]);
+}
+
 static void list_dependencies(struct request *request, const char *as,
 			      const char *value)
 {
@@ -191,10 +211,10 @@ static const struct option_row cc_options[] = {
 	{ "--help -h",			FLAG,	inform, NULL },
 	{ "@",				JOINED,	parse_file, NULL },
 
-	{ "-I",				ANY,	to_preprocessor, NULL },
+	{ "-I --include-path",		ANY,	add_folders, "-I" },
 	{ "-D --define-macro",		ANY,	to_preprocessor, "-D" },
 	{ "-U --undefine-macro",	ANY,	to_preprocessor, "-U" },
-	{ "-isystem --system-include",	ANY,	to_preprocessor, "-isystem" },
+	{ "-isystem --system-include",	ANY,	add_folders, "-isystem" },
 	{ "-include --pre-include",	VALUE,	to_preprocessor, "--include=" },
 	{ "-iquote -idirafter",		ANY,	to_preprocessor, NULL },
 	{ "-Wp,",			JOINED,	to_preprocessor, NULL },

@@ -17,6 +17,7 @@
 
 static volatile pid_t children[2]; /* the host and the device pass */
 static const char *volatile folder;
+static const char *volatile unfinished;
 static bool echo_commands;
 
 /* Runs in signal handlers too, so it makes nothing but system calls. */
@@ -32,6 +33,8 @@ static void clean_up(void)
 			waitpid(children[i], NULL, 0);
 		}
 	}
+	if (unfinished)
+		unlink(unfinished);
 	dir = folder ? open(folder, O_RDONLY | O_DIRECTORY) : -1;
 	if (dir < 0)
 		return;
@@ -129,6 +132,11 @@ const char *temporary_file(const char *suffix)
 			    strerror(errno));
 	}
 	return format("%s/%u%s", folder, count++, suffix);
+}
+
+void remove_on_failure(const char *path)
+{
+	unfinished = path;
 }
 
 const char *inherited_file(void)

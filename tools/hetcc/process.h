@@ -22,6 +22,9 @@ const char *temporary_file(const char *suffix);
 /* An empty file that children inherit, whose path never needs quoting. */
 const char *inherited_file(void);
 
+/* Has @path removed if hetcc ends before this is called again. */
+void remove_on_failure(const char *path);
+
 /* The path of a file in the tree that holds bin/hetcc. */
 const char *installed_path(const char *relative);
 

@@ -18,7 +18,6 @@ enum kind {
 /* log(x / 2) + Euler's constant */
 static struct wide shifted_log(double x)
 {
-	const struct wide ln2 = { 0.6931471805599453, 2.3190468138462996e-17 };
 	const struct wide euler = { 0.5772156649015329,
 				    -4.942915152430645e-18 };
 	int exponent;
@@ -29,7 +28,7 @@ static struct wide shifted_log(double x)
 		sum = wide_add(wide_mul(sum, wide_mul(s, s)),
 			       wide_div(WIDE(2), WIDE(k)));
 	return wide_add(wide_add(wide_mul(sum, s), euler),
-			wide_mul(ln2, WIDE(exponent - 1)));
+			wide_mul(WIDE_LN2, WIDE(exponent - 1)));
 }
 
 static double power_series(enum kind kind, int order, double x)

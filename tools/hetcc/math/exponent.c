@@ -11,11 +11,6 @@ static long bits_of(double x)
 	return __builtin_bit_cast(long, x);
 }
 
-static double power_of_two(int n)
-{
-	return __builtin_bit_cast(double, (long)(n + BIAS) << FRACTION_BITS);
-}
-
 static int clamp(long n, int limit)
 {
 	return (int)(n < -limit ? -limit : n > limit ? limit : n);

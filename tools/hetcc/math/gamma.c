@@ -43,5 +43,3 @@ double tgamma(double x)
 	y = split_gamma(fabs(x), &factor);
 	return x > 0 ? y * factor : -PI / (x * sinpi(x) * y) / factor;
 }
-
-RETURNS(float, tgammaf, (float x), (float)tgamma(x))

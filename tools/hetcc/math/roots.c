@@ -1,10 +1,25 @@
 // SPDX-License-Identifier: MIT
-/* Lengths of vectors, and reciprocal roots. */
+/* Lengths of vectors, cube roots and reciprocal roots. */
 #include "wide.h"
 
 double rsqrt(double x)
 {
 	return 1 / sqrt(x);
+}
+
+double cbrt(double x)
+{
+	int exponent, thirds;
+	double m = frexp(fabs(x), &exponent), y;
+
+	thirds = exponent / 3;
+	m *= power_of_two(exponent - 3 * thirds);
+	y = exp2f(log2f((float)m) / 3);
+	for (int i = 0; i < 2; i++) /* Newton's method */
+		y -= (fma(y * y, y, -m) + y * fma(y, y, -y * y)) / (3 * y * y);
+	return x != 0 && __builtin_isfinite(x) ?
+		       copysign(y * power_of_two(thirds), x) :
+		       x;
 }
 
 double rcbrt(double x)

@@ -10,6 +10,7 @@ struct wide {
 };
 
 #define WIDE(x) ((struct wide){ (x), 0 })
+#define WIDE_LN2 ((struct wide){ 0.6931471805599453, 2.3190468138462996e-17 })
 
 static inline struct wide exact_sum(double a, double b)
 {
@@ -39,6 +40,11 @@ static inline struct wide wide_div(struct wide a, struct wide b)
 	struct wide rest = wide_add(a, wide_mul(b, WIDE(-quotient)));
 
 	return exact_sum(quotient, rest.high / b.high);
+}
+
+static inline struct wide wide_neg(struct wide a)
+{
+	return (struct wide){ -a.high, -a.low };
 }
 
 #endif /* HETCC_MATH_WIDE_H */

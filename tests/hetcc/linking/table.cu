@@ -1,0 +1,4 @@
+// SPDX-License-Identifier: MIT
+/* Variables that another file's host and device code use. */
+__device__ int table[2] = { 5, 7 };
+__constant__ int factor = 6;

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: MIT
+/* Uses the other files' device code, first from a static constructor. */
+extern __device__ int table[2];
+__device__ int scaled(int x);
+
+static __device__ int result;
+
+__global__ void look_up(int index)
+{
+	result = scaled(table[index]);
+}
+
+static int run(int index)
+{
+	int value = -1;
+
+	look_up<<<1, 1>>>(index);
+	cudaMemcpyFromSymbol(&value, result, sizeof(value));
+	return value;
+}
+
+static const int early = run(1);
+
+extern "C" void report(void)
+{
+	const int ten = 10;
+
+	cudaMemcpyToSymbol(table, &ten, sizeof(ten));
+	printf("early %d, later %d\n", early, run(0));
+}

@@ -1,0 +1,64 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# hetcc's options do what cc's and nvcc's do.
+set -euo pipefail
+. tests/tools/common
+cd "$TMPDIR"
+
+cat >k.cu <<'END'
+#ifdef HEADER
+#include "scale.h"
+#endif
+extern "C" __global__ void k(float *p) { p[0] = p[1] * SCALE + p[2]; }
+END
+mkdir 'my headers'
+echo '#define SCALE 3' >'my headers/scale.h'
+
+# Unused options must not swallow their neighbours, nor -lineinfo be a library.
+exits 0 hetcc -arch sm_70 -gencode=arch=compute_75,code=sm_75 -lineinfo -m64 \
+	--extended-lambda -Xptxas -v -maxrregcount=32 -std=c++11 -O0 \
+	-Xcompiler -Wall,-DSCALE=3 -ptx k.cu -o -
+says out 'fma.rn.f32'
+says out '.target sm_80'
+says out '.loc	1 4 '
+
+exits 0 hetcc -DSCALE=3 --fmad=false -use_fast_math --ptx k.cu
+grep -q mul.rn.ftz.f32 k.ptx || fail "-fmad=false or -use_fast_math did nothing"
+exits 0 hetcc -DSCALE=3 -G -ptx k.cu -o -
+says out '__local_depot'
+
+printf '%s\r\n' '-DHEADER -I "my headers"' >flags
+exits 0 hetcc @flags -E k.cu
+says out 'p[1] * 3 + p[2]'
+exits 0 hetcc --options-file flags -MM k.cu
+prints out <<<'k.o: k.cu my\ headers/scale.h'
+mkdir objects
+cp k.cu k.txt
+exits 0 hetcc -DHEADER -I=nowhere,'"my headers"' -MMD -c -x cu k.txt -o objects/k.o
+grep -qxF 'objects/k.o: k.txt my\ headers/scale.h' objects/k.d || fail "$(<objects/k.d)"
+
+# A toolkit's own headers must not replace ours.
+mkdir -p toolkit/crt
+echo '#error wrong header' | tee toolkit/crt/host_config.h >toolkit/cuda_runtime.h
+exits 0 hetcc -Itoolkit -DSCALE=1 -E k.cu
+
+exits 0 hetcc --version
+says out hetcc
+exits 0 hetcc --help
+says out usage
+
+refuses() {
+	exits 1 hetcc "${@:2}"
+	says err "$1"
+}
+echo @loop >loop
+refuses 'no input files' -O2
+refuses "unknown option '--bogus'" --bogus k.cu
+refuses "'-o' needs a value" k.cu -o
+refuses 'missing.cu: No such file' missing.cu
+refuses "unknown language 'cobol'" -x cobol k.cu
+refuses 'takes true or false' -rdc=maybe k.cu
+refuses 'nested more than' @loop
+refuses 'both an input and the output' k.cu -o ./k.cu
+refuses '2 sources' -c k.cu k.cu -o k.o
+cmp k.cu k.txt
