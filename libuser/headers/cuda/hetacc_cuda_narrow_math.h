@@ -67,7 +67,7 @@ HETACC_OP_3(__hfma_relu, __hfma2_relu, __hmax_nan(__hfma(a, b, c), HETACC_BITS(0
 /* a * b + c, as complex numbers */
 HETACC_BOTH_RETURN(HETACC_TWO, __hcmadd, (HETACC_TWO a, HETACC_TWO b, HETACC_TWO c),
 	{ __hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)),
-	  __hfma(a.x, b.y, __hfma(a.y, b.x, c.y)) })
+	  __hfma(a.y, b.x, __hfma(a.x, b.y, c.y)) })
 
 /* The forms that end in u are also true if either operand is a NaN. */
 #define HETACC_TEST(name, value) \

@@ -9,5 +9,6 @@
 #include "device_functions.h"
 #include "vector_functions.h"
 #include "cuda_runtime.h"
+#include "cuda_device_runtime_api.h"
 
 #endif /* HETACC_CUDA_PRELUDE_H */
