@@ -7,6 +7,7 @@
  * slices itself while a seat is free. It sleeps at once when none is, because
  * spinning would then take a CPU from a busy worker.
  */
+#include <sched.h>
 #include <stdlib.h>
 #include <xmmintrin.h>
 
@@ -97,6 +98,12 @@ static void *worker_main(void *data)
 	struct embedded *device = data;
 	bool may_spin = false;
 
+	/*
+	 * Where CPUs are short, a worker that preempted the thread that woke it
+	 * would cost two switches for each command that the thread submits.
+	 */
+	if (sched_getscheduler(0) == SCHED_OTHER)
+		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){});
 	pthread_mutex_lock(&device->lock);
 	for (;;) {
 		if (run_slice(device)) {

@@ -63,13 +63,14 @@ static enum hetacc_status chunk_export(struct chunk *chunk)
 	return error_from_errno(err, "export memory");
 }
 
-enum hetacc_status hetacc_export(const void *pointer, struct hetacc_token *out)
+enum hetacc_status hetacc_export(const void *pointer,
+				 struct hetacc_token *token)
 {
 	GUARD_LIBRARY();
 	struct allocation *allocation;
 	enum hetacc_status status;
 	struct chunk *chunk;
-	struct token token;
+	struct token fields;
 
 	/* The embedded backend moves the pages, so nothing may be writing them. */
 	status = find_to_export(pointer, &allocation);
@@ -79,7 +80,7 @@ enum hetacc_status hetacc_export(const void *pointer, struct hetacc_token *out)
 	if (status)
 		return status;
 	chunk = allocation->piece.chunk;
-	token = (struct token){
+	fields = (struct token){
 		.magic = TOKEN_MAGIC,
 		.pid = getpid(),
 		.fd = chunk->exported,
@@ -88,11 +89,11 @@ enum hetacc_status hetacc_export(const void *pointer, struct hetacc_token *out)
 		.bytes = allocation->info.bytes,
 		.padding = allocation->padding,
 	};
-	memcpy(out, &token, sizeof(token));
+	memcpy(token, &fields, sizeof(fields));
 	return HETACC_OK;
 }
 
-enum hetacc_status hetacc_import(int ordinal, const struct hetacc_token *in,
+enum hetacc_status hetacc_import(int ordinal, const struct hetacc_token *token,
 				 const char *origin, void **pointer)
 {
 	GUARD_LIBRARY();
@@ -103,30 +104,30 @@ enum hetacc_status hetacc_import(int ordinal, const struct hetacc_token *in,
 	struct allocation *allocation;
 	struct device *device;
 	enum hetacc_status status = device_get(ordinal, &device);
-	struct token token;
+	struct token fields;
 	int fd;
 
 	if (status)
 		return status;
-	memcpy(&token, in, sizeof(token));
-	if (token.magic != TOKEN_MAGIC || !token.bytes)
+	memcpy(&fields, token, sizeof(fields));
+	if (fields.magic != TOKEN_MAGIC || !fields.bytes)
 		return hetacc_error(HETACC_ERROR_HANDLE,
 				    "that is no token of exported memory");
-	fd = device->client->backend->fetch(token.pid, token.fd);
+	fd = device->client->backend->fetch(fields.pid, fields.fd);
 	if (fd < 0)
 		return hetacc_error(HETACC_ERROR_HANDLE,
 				    "cannot reach the memory of process %d: %s",
-				    token.pid, strerror(-fd));
-	if (inode_of(fd) == token.inode)
-		status = piece_import(device, fd, token.offset, token.bytes,
+				    fields.pid, strerror(-fd));
+	if (inode_of(fd) == fields.inode)
+		status = piece_import(device, fd, fields.offset, fields.bytes,
 				      &model.piece);
 	else
 		status = hetacc_error(HETACC_ERROR_HANDLE,
 				      "process %d has freed that memory",
-				      token.pid);
+				      fields.pid);
 	close(fd);
-	model.info.bytes = token.bytes;
-	model.padding = token.padding;
+	model.info.bytes = fields.bytes;
+	model.padding = fields.padding;
 	status = status ?: allocation_create(&model, &allocation);
 	if (!status)
 		*pointer = allocation->info.base;

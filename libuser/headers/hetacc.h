@@ -136,21 +136,21 @@ struct hetacc_device_info {
 };
 
 enum hetacc_status hetacc_device_count(int *count);
-enum hetacc_status hetacc_device_get_info(int device,
+enum hetacc_status hetacc_device_get_info(int ordinal,
 					  struct hetacc_device_info *info);
 
 /* Waits for all its streams, destroyed ones too. Gives the device's fault. */
-enum hetacc_status hetacc_device_wait(int device, uint64_t timeout_ns);
+enum hetacc_status hetacc_device_wait(int ordinal, uint64_t timeout_ns);
 
 /*
  * The first fault that any call has come upon in one of the device's streams,
  * or HETACC_OK. It costs one load, so an API whose errors stick can ask on
  * every call. Nothing else here is refused because of it.
  */
-enum hetacc_status hetacc_device_fault(int device);
+enum hetacc_status hetacc_device_fault(int ordinal);
 
 /* Forgets that fault, and recovers each of the device's streams. */
-enum hetacc_status hetacc_device_recover(int device);
+enum hetacc_status hetacc_device_recover(int ordinal);
 
 /*
  * Waits for the device, forgets its fault, destroys its streams and frees the
@@ -158,13 +158,13 @@ enum hetacc_status hetacc_device_recover(int device);
  * managed ones, which belong to no device, do not), and limits to their
  * defaults. Events and modules stay valid.
  */
-enum hetacc_status hetacc_device_reset(int device);
+enum hetacc_status hetacc_device_reset(int ordinal);
 
 /*
- * Lets the kernels of @device reach the device memory of @peer, or not. Gives
+ * Lets the kernels of one device reach the device memory of @peer, or not. Gives
  * HETACC_ERROR_EXISTS if it was on already, HETACC_ERROR_NOT_FOUND if off.
  */
-enum hetacc_status hetacc_device_set_peer(int device, int peer, bool enable);
+enum hetacc_status hetacc_device_set_peer(int ordinal, int peer, bool enable);
 
 enum hetacc_limit {
 	HETACC_LIMIT_STACK, /* bytes for each thread of a kernel that recurses */
@@ -173,9 +173,9 @@ enum hetacc_limit {
 };
 
 /* Waits for the device. Once malloc() has run, the heap's size is fixed. */
-enum hetacc_status hetacc_device_set_limit(int device, enum hetacc_limit limit,
+enum hetacc_status hetacc_device_set_limit(int ordinal, enum hetacc_limit limit,
 					   size_t bytes);
-enum hetacc_status hetacc_device_get_limit(int device, enum hetacc_limit limit,
+enum hetacc_status hetacc_device_get_limit(int ordinal, enum hetacc_limit limit,
 					   size_t *bytes);
 
 /*
@@ -218,12 +218,12 @@ struct hetacc_memory_info {
  * contents are unspecified. 0 bytes give NULL. @origin, such as "cudaMalloc",
  * names it in messages, and must last as long as the process.
  */
-enum hetacc_status hetacc_alloc(int device, enum hetacc_memory_kind kind,
+enum hetacc_status hetacc_alloc(int ordinal, enum hetacc_memory_kind kind,
 				size_t bytes, const char *origin,
 				void **pointer);
 
 /* Opens the caller's own memory to the devices. The driver pins its pages. */
-enum hetacc_status hetacc_register(int device, void *pointer, size_t bytes,
+enum hetacc_status hetacc_register(int ordinal, void *pointer, size_t bytes,
 				   bool read_only, const char *origin);
 
 /*
@@ -248,7 +248,7 @@ struct hetacc_token {
 
 enum hetacc_status hetacc_export(const void *pointer,
 				 struct hetacc_token *token);
-enum hetacc_status hetacc_import(int device, const struct hetacc_token *token,
+enum hetacc_status hetacc_import(int ordinal, const struct hetacc_token *token,
 				 const char *origin, void **pointer);
 
 /*
@@ -277,9 +277,9 @@ struct hetacc_stream_info {
 };
 
 /* The default stream cannot be destroyed, and outlasts a reset. */
-enum hetacc_status hetacc_stream_default(int device,
+enum hetacc_status hetacc_stream_default(int ordinal,
 					 struct hetacc_stream **stream);
-enum hetacc_status hetacc_stream_create(int device, unsigned int flags,
+enum hetacc_status hetacc_stream_create(int ordinal, unsigned int flags,
 					unsigned int priority,
 					struct hetacc_stream **stream);
 
@@ -423,11 +423,11 @@ enum hetacc_status hetacc_kernel_by_name(struct hetacc_module *module,
 enum hetacc_status hetacc_kernel_by_stub(const void *stub,
 					 struct hetacc_kernel **kernel);
 
-/* Both give the address on @device, and the size. */
+/* Both give the address on the device, and the size. */
 enum hetacc_status hetacc_variable_by_name(struct hetacc_module *module,
-					   const char *name, int device,
+					   const char *name, int ordinal,
 					   void **pointer, size_t *bytes);
-enum hetacc_status hetacc_variable_by_shadow(const void *shadow, int device,
+enum hetacc_status hetacc_variable_by_shadow(const void *shadow, int ordinal,
 					     void **pointer, size_t *bytes);
 
 struct hetacc_param {

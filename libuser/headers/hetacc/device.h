@@ -43,7 +43,8 @@ namespace hetacc
 {
 
 /* Integers are widened, and whatever else converts to float becomes a double. */
-template <typename T> HETACC_DEVICE_INLINE unsigned long long slot(T *value)
+template <typename T>
+HETACC_DEVICE_INLINE unsigned long long slot(T *value)
 {
 	return (unsigned long long)value;
 }
@@ -58,7 +59,8 @@ HETACC_DEVICE_INLINE unsigned long long slot(double value)
 	return __builtin_bit_cast(unsigned long long, value);
 }
 
-template <bool whole> struct slot_of {
+template <bool whole>
+struct slot_of {
 	template <typename T>
 	static HETACC_DEVICE_INLINE unsigned long long get(T value)
 	{
@@ -66,7 +68,8 @@ template <bool whole> struct slot_of {
 	}
 };
 
-template <> struct slot_of<false> {
+template <>
+struct slot_of<false> {
 	template <typename T>
 	static HETACC_DEVICE_INLINE unsigned long long get(T value)
 	{
@@ -74,9 +77,10 @@ template <> struct slot_of<false> {
 	}
 };
 
-template <typename T> HETACC_DEVICE_INLINE unsigned long long slot(T value)
+template <typename T>
+HETACC_DEVICE_INLINE unsigned long long slot(T value)
 {
-	return slot_of<__is_integral(T) || __is_enum(T)>::get(value);
+	return slot_of < __is_integral(T) || __is_enum(T) > ::get(value);
 }
 
 /*
