@@ -162,6 +162,13 @@ static unsigned int encode(const struct hetacc_texture *image, float color)
 	return bits & mask;
 }
 
+static bool is_always_normalized(const struct cudaResourceDesc *resource)
+{
+	if (resource->resType == cudaResourceTypeArray)
+		return resource->res.array.array->flags & cudaArrayCubemap;
+	return resource->resType == cudaResourceTypeMipmappedArray;
+}
+
 static int to_lod(float level)
 {
 	return (int)(fminf(fmaxf(level, -32), 32) * 256);
@@ -189,7 +196,7 @@ cudaError_t cudart_describe_image(struct hetacc_texture *image,
 		return err;
 
 	image->normalized = desc->normalizedCoords ||
-			    resource->resType == cudaResourceTypeMipmappedArray;
+			    is_always_normalized(resource);
 	for (int axis = 0; axis < 3; axis++) {
 		enum cudaTextureAddressMode mode = desc->addressMode[axis];
 

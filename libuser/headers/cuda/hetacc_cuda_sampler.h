@@ -27,11 +27,13 @@ struct words {
 	unsigned int at[Count];
 };
 
-HETACC_DEVICE int round_down(float x)
+/* Rounds down and saturates. NaN and denormals give 0. */
+HETACC_DEVICE int scale(float x, int factor)
 {
-	int result; /* saturates, and NaN gives 0 */
+	int result;
 
-	asm("cvt.rmi.ftz.s32.f32 %0, %1;" : "=r"(result) : "f"(x));
+	asm("mul.ftz.f32 %0, %0, %1;" : "+f"(x) : "f"((float)factor));
+	asm("cvt.rmi.s32.f32 %0, %1;" : "=r"(result) : "f"(x));
 	return result;
 }
 
@@ -44,7 +46,7 @@ HETACC_DEVICE int clamp(int x, int low, int high)
 HETACC_DEVICE int to_fixed(image im, int axis, int size, float x)
 {
 	if (!im.normalized)
-		return round_down(x * (2 * whole));
+		return scale(x, 2 * whole);
 
 	/* The fraction is cut short before it is scaled. */
 	int bits = size <= 8192 ? 21 : 40 - __builtin_clz(size - 1);
@@ -53,12 +55,11 @@ HETACC_DEVICE int to_fixed(image im, int axis, int size, float x)
 
 	if (mode == cudaAddressModeWrap || mode == cudaAddressModeMirror) {
 		x -= 2 * __builtin_truncf(x / 2);
-		fixed = round_down(x * (1 << bits));
+		fixed = scale(x, 1 << bits);
 		fixed &= (mode == cudaAddressModeWrap ? 1 << bits : 2 << bits) -
 			 1;
 	} else {
-		fixed = clamp(round_down(x * (1 << bits)), -(1 << bits),
-			      2 << bits);
+		fixed = clamp(scale(x, 1 << bits), -(1 << bits), 2 << bits);
 	}
 	return (int)((long long)fixed * size >> (bits - 9));
 }
@@ -184,7 +185,8 @@ HETACC_DEVICE double power_of_2(int exponent)
 
 /*
  * Four floats are lined up with the largest, and keep four bits more than their
- * format has. Denormals count as zero, and a texel of no weight is not seen.
+ * format has. Denormals count as zero. An infinity or NaN counts even if its
+ * weight was rounded away.
  */
 HETACC_DEVICE double weigh_floats(image im, const unsigned int raw[4],
 				  const int weight[4])
@@ -194,7 +196,9 @@ HETACC_DEVICE double weigh_floats(image im, const unsigned int raw[4],
 
 #pragma unroll
 	for (int i = 0; i < 4; i++) {
-		bits[i] = weight[i] ? to_float(im, raw[i]) : bits_of(-0.0f);
+		bits[i] = to_float(im, raw[i]);
+		if (!weight[i] && (~bits[i] & 0x7f800000))
+			bits[i] = bits_of(-0.0f);
 		if (!(bits[i] & 0x7f800000))
 			bits[i] &= 0x80000000;
 		if ((bits[i] & 0x7f800000) > top)
@@ -205,7 +209,7 @@ HETACC_DEVICE double weigh_floats(image im, const unsigned int raw[4],
 
 #pragma unroll
 	for (int i = 0; i < 4; i++)
-		sum += weight[i] *
+		sum += (weight[i] ? weight[i] : 1) *
 		       __builtin_trunc(__builtin_bit_cast(float, bits[i]) *
 				       power_of_2(shift));
 	return sum * power_of_2(-shift - 8);
@@ -309,12 +313,20 @@ struct place {
 
 HETACC_DEVICE span cover(image im, level lv, int axis, float x)
 {
-	if (im.linear)
-		return around(im, lv, axis, x);
+	if (!im.linear) {
+		int i = nearest(im, lv, axis, x);
 
-	int i = nearest(im, lv, axis, x);
+		return { { i, i }, 0 };
+	}
 
-	return { { i, i }, 0 };
+	span s = around(im, lv, axis, x);
+
+	if (s.at[0] == s.at[1] && im.address[axis] == cudaAddressModeClamp)
+		s.weight = 0;
+	/* At a texel's centre its neighbour plays no part, even if it is NaN. */
+	if (!s.weight)
+		s.at[1] = s.at[0];
+	return s;
 }
 
 /* @lod counts 256ths of a level. A call keeps a kernel with many fetches small. */
@@ -334,7 +346,7 @@ filter(image im, float x, float y, float z, int layer, int lod)
 		int far = (share * deep.weight + whole / 2) >> 8;
 
 #pragma unroll 1
-		for (int back = 0; back <= Volume; back++)
+		for (int back = 0; back <= (deep.weight != 0); back++)
 			total.add(im, lv, across, down,
 				  back ? deep.at[1] : deep.at[0],
 				  back ? far : share - far);
@@ -358,7 +370,7 @@ HETACC_DEVICE words<Count> sample(image im, place p, int lod)
 
 HETACC_DEVICE int choose_level(image im, float wanted)
 {
-	int lod = clamp(round_down(wanted * whole), -64 * whole, 64 * whole);
+	int lod = clamp(scale(wanted, whole), -64 * whole, 64 * whole);
 
 	lod = clamp(lod + im.level_bias, im.level_min, im.level_max);
 	return im.linear_levels ? lod : (lod + whole / 2) & -whole;
@@ -390,6 +402,8 @@ HETACC_DEVICE place on_cube(image im, float x, float y, float z, int layer)
 		t = y < 0 ? -z : z;
 		face = 2 + (y < 0);
 	}
+	if (!major)
+		major = 1;
 	return { (s / major + 1) / 2, (t / major + 1) / 2, 0,
 		 choose_layer(im, layer, 6) + face };
 }

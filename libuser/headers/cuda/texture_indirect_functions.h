@@ -80,7 +80,7 @@ HETACC_DEVICE T fetch(image im, place p, int lod)
 	  (x, y, z), (place{ x, y, z, 0 })) \
 	X(tex1DLayered, cudaTextureType1DLayered, false, \
 	  (float x, int layer), (x, layer), \
-	  (place{ x, 0, 0, choose_layer(im, layer, 1) })) \
+	  (place{ x, 0.5f, 0, choose_layer(im, layer, 1) })) \
 	X(tex2DLayered, cudaTextureType2DLayered, false, \
 	  (float x, float y, int layer), (x, y, layer), \
 	  (place{ x, y, 0, choose_layer(im, layer, 1) })) \
