@@ -380,7 +380,7 @@ static inline void model_matmul(struct model *m)
 	while (inner < desc->loops && !desc->loop[inner].stride[DST])
 		inner++;
 	do {
-		double sum = 0;
+		double sum = 0, c;
 
 		do {
 			double a = get(m, A, 0), b = get(m, B, 0);
@@ -389,10 +389,11 @@ static inline void model_matmul(struct model *m)
 				       sum + a * b;
 		} while (next_row(m, 0, inner));
 		sum = ldexp(sum, desc->arg);
-		if (desc->form[C])
-			sum += get(m, C, 0);
+		c = desc->form[C] ? get(m, C, 0) : -0.0;
 		if (floats && (!desc->form[C] || is_float(model_type(m, C))))
-			sum = (float)sum;
+			sum = (float)sum + (float)c;
+		else
+			sum += c;
 		put(m, DST, 0, is_float(to) ? sum : clamp(to, nearbyint(sum)),
 		    0);
 	} while (next_row(m, inner, desc->loops));
