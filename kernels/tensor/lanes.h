@@ -272,17 +272,17 @@ static void store_bits(u8 *to, const u32 *lanes, const u32 *mask, u32 count)
 {
 	u32 first, i;
 
-	for (first = 0; first < count; first += 8) {
-		u32 chosen = 0xff, bits = 0;
+	for (first = 0; first < count; first += PARTIALS, to += PARTIALS / 8) {
+		u32 left = min_t(u32, count - first, PARTIALS);
+		u32 chosen = (1 << left) - 1, bits = 0;
 
-		if (count - first < 8)
-			chosen >>= 8 - (count - first);
-		for (i = 0; i < 8; i++) {
-			bits |= (lanes[first + i] != 0) << i;
-			if (mask && !mask[first + i])
-				chosen &= ~(1 << i);
+		for_each_vector(i, left) {
+			bits |= vbits(VECTOR(lanes, first + i) != 0) << i;
+			if (mask)
+				chosen &= ~(vbits(VECTOR(mask, first + i) == 0) << i);
 		}
-		to[first / 8] = (to[first / 8] & ~chosen) | (bits & chosen);
+		for (i = 0; i * 8 < left; i++, bits >>= 8, chosen >>= 8)
+			to[i] = (to[i] & ~chosen) | (bits & chosen);
 	}
 }
 

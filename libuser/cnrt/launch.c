@@ -4,6 +4,9 @@
 
 #define MAX_PARAM_BYTES 4096
 
+/* Programs let a last line run past their arrays, into NRAM that a card has. */
+#define NRAM_SLACK 128
+
 /* Each argument as it was added: the kernel says where it belongs. */
 struct cnrtKernelParamsBuffer {
 	uint32_t count, bytes;
@@ -76,6 +79,7 @@ static enum hetacc_status shape(const struct task *task,
 	*config = (struct hetacc_launch_config){
 		.grid = { dim.x, dim.y, dim.z },
 		.block = { 1, 1, 1 },
+		.shared_bytes = NRAM_SLACK,
 		.name_block = name_block,
 	};
 	if (dim.x - 1 >= MLU_MAX_DIM || dim.y - 1 >= MLU_MAX_DIM ||

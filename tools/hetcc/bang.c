@@ -1,69 +1,89 @@
 // SPDX-License-Identifier: MIT
-/* BANG C: its rewriting rules, and the options of cncc and cnas. */
-#include <ctype.h>
-#include <string.h>
+/* BANG C: the options of cncc and cnas, and the card that they choose. */
+#include "tools/hetcc/bang.h"
 
-#include "tools/hetcc/language.h"
+#include "libuser/headers/bang/hetacc_bang_cards.h"
 
-#define ON_CHIP(tag) \
-	"__attribute__((shared, aligned(64), abi_tag(\"" tag "\")))"
-
-static const struct {
-	const char *word, *means;
-} memories[] = {
-	{ "__nram__", ON_CHIP("hetacc_nram") },
-	{ "__wram__", ON_CHIP("hetacc_wram") },
-	{ "__mlu_shared__", ON_CHIP("hetacc_cluster") },
+static const struct card {
+	int arch;
+	const char *name;
+	unsigned int nram_kb, wram_kb, sram_kb, clusters;
+} cards[] = {
+#define CARD(...) { __VA_ARGS__ },
+	HETACC_BANG_CARDS(CARD)
+#undef CARD
 };
 
-/*
- * A local that is not an array and has an initialiser gets its value on every
- * run, and a local pointer only says where it points. Both are plain locals.
- */
-static bool is_plain_local(const struct tokens *source, size_t at)
+/* Other cards get the nearest profile. */
+static const struct {
+	int arch;
+	const char *const *names;
+} arch_names[] = {
+	{ 220, STRINGS("mtp_220", "MLU220") },
+	{ 270, STRINGS("mtp_270", "MLU270", "MLU200", "compute_20", "mtp_100",
+		       "MLU100") },
+	{ 290, STRINGS("mtp_290", "MLU290") },
+	{ 372, STRINGS("mtp_372", "MLU370", "compute_30", "tp_322", "mtp_322") },
+	{ 592, STRINGS("mtp_592", "MLU590", "compute_50", "mtp_613", "mtp_617") },
+};
+
+static int chosen_arch;
+static bool wram_align64;
+
+/* A program holds code for one card: the default if it is named, else the first. */
+static void choose_arch(struct request *request, const char *as,
+			const char *value)
 {
-	size_t stop = tokens_find(source, at, STRINGS(";", "=", "[", ",", ")"));
-
-	if (token_is(source, stop, ")"))
-		return true;
-	if (!source->items[at].in_function || token_is(source, stop, "["))
-		return false;
-	return token_is(source, stop, "=") ||
-	       tokens_find(source, at, STRINGS("*", ";")) < stop;
-}
-
-/* 3.14h is a half. */
-static void rewrite_literal(struct token *token)
-{
-	const char *text = token->text;
-	int digits = (int)strlen(text) - 1;
-
-	if (token->kind == TOKEN_NUMBER && tolower(text[digits]) == 'h' &&
-	    strpbrk(text, ".eE"))
-		token->text = format("%.*sf16", digits, text);
-}
-
-static void rewrite(struct tokens *source)
-{
-	for (size_t at = 0; at < source->count; at++) {
-		rewrite_literal(&source->items[at]);
-		for (size_t i = 0; i < ARRAY_SIZE(memories); i++)
-			if (token_is(source, at, memories[i].word))
-				source->items[at].text =
-					is_plain_local(source, at) ?
-						"" :
-						memories[i].means;
+	(void)request;
+	for (size_t i = 0; i < ARRAY_SIZE(arch_names); i++) {
+		if (!is_one_of(value, arch_names[i].names))
+			continue;
+		if (!chosen_arch || arch_names[i].arch == HETACC_BANG_DEFAULT_ARCH)
+			chosen_arch = arch_names[i].arch;
+		return;
 	}
+	die("%s: there is no card '%s'; try mtp_270, mtp_372 or mtp_592", as,
+	    value);
+}
+
+static void align_wram(struct request *request, const char *as,
+		       const char *value)
+{
+	(void)request, (void)as, (void)value;
+	wram_align64 = true;
+}
+
+static const struct card *chosen_card(void)
+{
+	const struct card *card = cards;
+
+	while (card->arch != (chosen_arch ?: HETACC_BANG_DEFAULT_ARCH))
+		card++;
+	return card;
+}
+
+static void describe_card(struct list *command)
+{
+	const struct card *card = chosen_card();
+
+	list_add(command, format("-DHETACC_BANG_ARCH=%d", card->arch),
+		 format("-DHETACC_BANG_WRAM_LANES=%d",
+			wram_align64 || card->arch < 300 ? 64 : 16),
+		 format("-D__MLU_NRAM_SIZE__=%u", card->nram_kb),
+		 format("-D__MLU_WRAM_SIZE__=%u", card->wram_kb),
+		 format("-D__MLU_SRAM_SIZE__=%u", card->sram_kb));
 }
 
 /* clang-format off */
 static const struct option_row cncc_options[] = {
-	{ "-i",				SEPARATE, add_file, NULL },
+	{ "--bang-mlu-arch --bang-arch", VALUE,	choose_arch, NULL },
+	{ "--bang-wram-align64",	FLAG,	align_wram, NULL },
 	/* cnas makes an object of the assembly from cncc -S. */
+	{ "-i",				SEPARATE, add_file, NULL },
 	{ "--device-only",		FLAG,	set_goal, "-c" },
-	{ "--bang-mlu-arch --bang-arch --mcpu -Xbang-cnas",
-					VALUE,	NULL, NULL },
-	{ "--bang-device-only --bang-wram-align64",
+	/* These steer a card's own code generator. */
+	{ "--mcpu -Xbang-cnas --neuware-path", VALUE, NULL, NULL },
+	{ "--bang-device-only --bang-stack-on-ldram --no-neuware-version-check",
 					FLAG,	NULL, NULL },
 	{ NULL },
 };
@@ -76,6 +96,10 @@ const struct language bang_language = {
 	.version = "cncc v4.0.0 look-alike\n",
 	.options = cncc_options,
 	.prelude = "bang/hetacc_bang_prelude.h",
-	.rewrite = rewrite,
+	/* Makes __fp16 an arithmetic type, and one that can be passed. */
+	.flags = STRINGS("-Xclang", "-fnative-half-type", "-Xclang",
+			 "-fnative-half-arguments-and-returns"),
+	.describe_chip = describe_card,
+	.rewrite = bang_rewrite,
 	.exports_kernels = true,
 };

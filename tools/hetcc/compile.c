@@ -102,6 +102,7 @@ static struct list begin_command(const struct pass *pass)
 		list_add(&command, standard_option(request, input->language));
 	if (input->language) {
 		list_add_all(&command, cuda_mode);
+		list_add_all(&command, input->language->flags);
 		list_add(&command, pass->side == HOST ? "--cuda-host-only" :
 							"--cuda-device-only");
 	}

@@ -17,6 +17,7 @@ struct language {
 	void (*introduce)(void); /* what they print first for -v; may be NULL */
 	const struct option_row *options;
 	const char *prelude; /* under include/ */
+	const char *const *flags; /* for clang, in both passes */
 	const char *const *macros; /* -D options for both passes */
 	const char *const *device_macros;
 	/* Adds the options that name the chosen chip; may be NULL. */

@@ -63,6 +63,7 @@ HETACC_TENSOR_TYPE_OF(unsigned short, U16);
 HETACC_TENSOR_TYPE_OF(int, S32);
 HETACC_TENSOR_TYPE_OF(unsigned int, U32);
 HETACC_TENSOR_TYPE_OF(_Float16, F16);
+HETACC_TENSOR_TYPE_OF(__fp16, F16);
 HETACC_TENSOR_TYPE_OF(__bf16, BF16);
 HETACC_TENSOR_TYPE_OF(float, F32);
 HETACC_TENSOR_TYPE_OF(long, B64);
@@ -165,9 +166,9 @@ HETACC_TENSOR_INLINE void put_operand(__u64 *place, operand given)
 		*place = given.bits;
 }
 
-/* Runs one descriptor. @loops come innermost first. */
-template <unsigned int Tag = HETACC_PIPE_VECTOR, typename... Loops>
-HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a,
+/* @loops come innermost first. */
+template <typename... Loops>
+HETACC_TENSOR_INLINE void describe(hetacc_tensor_desc &desc, op what, uint32_t count, operand dst, operand a,
 			      operand b, operand c, Loops... loops)
 {
 	static_assert(sizeof...(loops) <= HETACC_TENSOR_MAX_LOOPS,
@@ -178,7 +179,6 @@ HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a,
 			      (uint64_t)dst.form << 32 |
 			      (uint64_t)a.form << 40 | (uint64_t)b.form << 48 |
 			      (uint64_t)c.form << 56;
-	hetacc_tensor_desc desc;
 
 	__builtin_memcpy(&desc, &head, sizeof(head));
 	desc.count = count;
@@ -188,9 +188,25 @@ HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a,
 	put_operand(&desc.operand[HETACC_TENSOR_B], b);
 	put_operand(&desc.operand[HETACC_TENSOR_C], c);
 	put_loops(desc.loop, loops...);
+}
+
+template <unsigned int Tag>
+HETACC_TENSOR_INLINE void issue(const hetacc_tensor_desc &desc)
+{
 #ifdef __CUDA_ARCH__
 	asm volatile("hetacc.tensor %0, %1;" ::"l"(&desc), "n"(Tag) : "memory");
+#else
+	(void)desc;
 #endif
+}
+
+template <unsigned int Tag = HETACC_PIPE_VECTOR, typename... Loops>
+HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a, operand b, operand c, Loops... loops)
+{
+	hetacc_tensor_desc desc;
+
+	describe(desc, what, count, dst, a, b, c, loops...);
+	issue<Tag>(desc);
 }
 
 template <unsigned int Tag = HETACC_PIPE_VECTOR>

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+/* A name that programs include. hetcc has given them the language already. */
+#ifndef HETACC_BANG_H
+#define HETACC_BANG_H
+
+#include "cnrt.h"
+
+#endif /* HETACC_BANG_H */

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+/* The element-wise intrinsics, in their plain, scalar, cyclic and fused forms. */
+#ifndef HETACC_BANG_ELEMENTWISE_H
+#define HETACC_BANG_ELEMENTWISE_H
+
+#include "operands.h"
+
+typedef enum {
+	FUSION_FMA,
+	FUSION_FMS,
+	FUSION_FAM,
+	FUSION_FSM,
+	FUSION_FAA,
+	FUSION_FAS,
+	FUSION_FSS,
+	FUSION_FSA,
+} mluFusionOpCode_t;
+
+namespace hetacc
+{
+namespace bang
+{
+
+template <typename T> HETACC_BANG_INLINE operand as_needed(op what, operand x)
+{
+	bool bitwise = what.code >= AND && what.code <= XOR;
+
+	return bitwise ? raw<T>(x) : x;
+}
+
+template <typename T>
+HETACC_BANG_INLINE void unary(op what, T *dst, const T *a, uint32_t n)
+{
+	if (!computes(dst, a))
+		return;
+	need_multiple(n * sizeof(T));
+	run(what, n, row(dst), row(a));
+}
+
+template <typename T, typename A, typename B>
+HETACC_BANG_INLINE void binary(op what, T *dst, A a, B b, uint32_t n)
+{
+	if (!computes(dst, address(a, dst), address(b, dst)))
+		return;
+	need_multiple(n * sizeof(T));
+	run(what, n, as_needed<T>(what, row(dst)),
+	    as_needed<T>(what, either<T>(a)), as_needed<T>(what, either<T>(b)));
+}
+
+template <typename T>
+HETACC_BANG_INLINE hetacc_tensor_loop cycles(uint32_t n, uint32_t period)
+{
+	if (!period || n % period)
+		fail("a cycle of %u elements does not divide the length, %u",
+		     period, n);
+	need_multiple(period * sizeof(T));
+	return loop(n / period, period * sizeof(T), period * sizeof(T));
+}
+
+template <typename T>
+HETACC_BANG_INLINE void cyclic(op what, T *dst, const T *a, const T *cycle,
+			       uint32_t n, uint32_t period)
+{
+	if (computes(dst, a, cycle))
+		run(what, period, as_needed<T>(what, row(dst)),
+		    as_needed<T>(what, row(a)), as_needed<T>(what, row(cycle)),
+		    none(), cycles<T>(n, period));
+}
+
+template <typename T>
+HETACC_BANG_INLINE void compare_to_bits(op what, void *dst, const T *a,
+					const T *b, uint32_t n)
+{
+	if (!computes(dst, a, b))
+		return;
+	need_multiple(n * sizeof(T), 4 * line_bytes);
+	run(what, n, bits(dst), row(a), row(b));
+}
+
+HETACC_BANG_INLINE op fused(mluFusionOpCode_t code)
+{
+	/* clang-format off */
+	switch (code) {
+	case FUSION_FMA: return chain(MUL, ADD);
+	case FUSION_FMS: return chain(MUL, SUB);
+	case FUSION_FAM: return chain(ADD, MUL);
+	case FUSION_FSM: return chain(SUB, MUL);
+	case FUSION_FAA: return chain(ADD, ADD);
+	case FUSION_FAS: return chain(ADD, SUB);
+	case FUSION_FSS: return chain(SUB, SUB);
+	case FUSION_FSA: return chain(SUB, ADD);
+	}
+	/* clang-format on */
+	fail("there is no fusion %d", code);
+}
+
+} /* namespace bang */
+} /* namespace hetacc */
+
+#define HETACC_BANG_DEFINE(name, parameters, call)                   \
+	template <typename T> HETACC_BANG_INLINE void name parameters \
+	{                                                            \
+		using namespace hetacc::bang;                        \
+		call;                                                \
+	}
+#define HETACC_BANG_SCALAR typename hetacc::bang::same<T>::type
+
+#define HETACC_BANG_UNARY(name, what)                                \
+	HETACC_BANG_DEFINE(name, (T * dst, const T *src, uint32_t n), \
+			   unary(what, dst, src, n))
+#define HETACC_BANG_WITH_CONSTANT(name, what, a, b)                  \
+	HETACC_BANG_DEFINE(name, (T * dst, const T *src, uint32_t n), \
+			   binary(what, dst, a, b, n))
+#define HETACC_BANG_WITH_SCALAR(name, what)                             \
+	HETACC_BANG_DEFINE(                                             \
+		name, (T * dst, const T *a, HETACC_BANG_SCALAR b, uint32_t n), \
+		binary(what, dst, a, b, n))
+#define HETACC_BANG_WITH_VECTOR(name, what)                                  \
+	HETACC_BANG_DEFINE(name, (T * dst, const T *a, const T *b, uint32_t n), \
+			   binary(what, dst, a, b, n))
+
+/* __bang_NAME, __bang_NAME_scalar and __bang_cycle_NAME */
+#define HETACC_BANG_BINARY(name, what)                                    \
+	HETACC_BANG_WITH_VECTOR(__bang_##name, what)                      \
+	HETACC_BANG_WITH_SCALAR(__bang_##name##_scalar, what)             \
+	HETACC_BANG_DEFINE(__bang_cycle_##name,                           \
+			   (T * dst, const T *a, const T *cycle, uint32_t n, \
+			    uint32_t period),                             \
+			   cyclic(what, dst, a, cycle, n, period))
+
+/* Those three, and __bang_NAME_bitindex */
+#define HETACC_BANG_COMPARE(name, outcomes)                                 \
+	HETACC_BANG_BINARY(name, op(COMPARE, outcomes))                     \
+	HETACC_BANG_DEFINE(__bang_##name##_bitindex,                        \
+			   (void *dst, const T *a, const T *b, uint32_t n), \
+			   compare_to_bits(op(COMPARE, outcomes), dst, a, b, n))
+
+/* clang-format off */
+HETACC_BANG_BINARY(add, ADD)
+HETACC_BANG_BINARY(sub, SUB)
+HETACC_BANG_BINARY(mul, MUL)
+HETACC_BANG_BINARY(div, DIV)
+HETACC_BANG_BINARY(maxequal, MAX)
+HETACC_BANG_BINARY(minequal, MIN)
+HETACC_BANG_BINARY(and, BOTH)
+HETACC_BANG_BINARY(or, EITHER)
+HETACC_BANG_BINARY(xor, DIFFER)
+HETACC_BANG_BINARY(band, AND)
+HETACC_BANG_BINARY(bor, OR)
+HETACC_BANG_BINARY(bxor, XOR)
+
+HETACC_BANG_COMPARE(eq, HETACC_CMP_EQ)
+HETACC_BANG_COMPARE(ne, HETACC_CMP_LT | HETACC_CMP_GT | HETACC_CMP_NAN)
+HETACC_BANG_COMPARE(lt, HETACC_CMP_LT)
+HETACC_BANG_COMPARE(le, HETACC_CMP_LT | HETACC_CMP_EQ)
+HETACC_BANG_COMPARE(gt, HETACC_CMP_GT)
+HETACC_BANG_COMPARE(ge, HETACC_CMP_GT | HETACC_CMP_EQ)
+
+HETACC_BANG_WITH_VECTOR(__bang_maximum, MAX)
+HETACC_BANG_WITH_VECTOR(__bang_minimum, MIN)
+HETACC_BANG_WITH_SCALAR(__bang_maxeq_scalar, MAX)
+HETACC_BANG_WITH_SCALAR(__bang_mineq_scalar, MIN)
+HETACC_BANG_WITH_SCALAR(__bang_add_const, ADD)
+HETACC_BANG_WITH_SCALAR(__bang_sub_const, SUB)
+HETACC_BANG_WITH_SCALAR(__bang_mul_const, MUL)
+HETACC_BANG_WITH_SCALAR(__bang_div, DIV)
+
+HETACC_BANG_UNARY(__bang_abs, ABS)
+HETACC_BANG_UNARY(__bang_floor, op(ROUND, HETACC_ROUND_DOWN))
+HETACC_BANG_UNARY(__bang_sqrt, SQRT)
+HETACC_BANG_UNARY(__bang_rsqrt, RSQRT)
+HETACC_BANG_UNARY(__bang_sin, SIN)
+HETACC_BANG_UNARY(__bang_cos, COS)
+HETACC_BANG_UNARY(__bang_pow2, EXP2)
+HETACC_BANG_UNARY(__bang_log, LOG2)
+HETACC_BANG_UNARY(__bang_log2, LOG2)
+
+HETACC_BANG_WITH_CONSTANT(__bang_square, MUL, src, src)
+HETACC_BANG_WITH_CONSTANT(__bang_recip, DIV, 1, src)
+HETACC_BANG_WITH_CONSTANT(__bang_relu, MAX, src, 0)
+HETACC_BANG_WITH_CONSTANT(__bang_not, op(COMPARE, HETACC_CMP_EQ), src, 0)
+/* clang-format on */
+
+template <typename T>
+HETACC_BANG_INLINE void __bang_bnot(T *dst, const T *src, uint32_t n)
+{
+	hetacc::bang::binary(hetacc::bang::XOR, (uint8_t *)dst,
+			     (const uint8_t *)src, 0xff, n * sizeof(T));
+}
+
+/* @b and @c are scalars, or vectors that repeat every @period elements. */
+template <typename T, typename B, typename C>
+HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst, const T *a,
+				      B b, C c, uint32_t n, uint32_t period)
+{
+	using namespace hetacc::bang;
+
+	if (computes(dst, a, address(b, dst)) && computes(dst, address(c, dst)))
+		run(fused(code), period, row(dst), row(a), either<T>(b),
+		    either<T>(c), cycles<T>(n, period));
+}
+
+template <typename T, typename B, typename C>
+HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst, const T *a,
+				      B b, C c, uint32_t n)
+{
+	if (n)
+		__bang_fusion(code, dst, a, b, c, n, n);
+}
+
+#endif /* HETACC_BANG_ELEMENTWISE_H */

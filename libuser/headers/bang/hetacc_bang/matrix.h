@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+/* The matrix unit. All of its intrinsics are convolutions with a filter in WRAM. */
+#ifndef HETACC_BANG_MATRIX_H
+#define HETACC_BANG_MATRIX_H
+
+#include "wram.h"
+
+namespace hetacc
+{
+namespace bang
+{
+
+struct convolution {
+	uint32_t channels, height, width;
+	uint32_t filter_height, filter_width, stride_x, stride_y;
+	uint32_t outputs;
+	int position;
+};
+
+/* @c is absent, a value for each output channel, or if @partial like dst. */
+template <typename Out, typename In, typename Weight>
+HETACC_BANG_INLINE void convolve(Out *dst, const In *src, const Weight *filter,
+				 operand c, bool partial,
+				 convolution s)
+{
+	static_assert(__is_integral(In) == __is_integral(Weight),
+		      "the input and the filter must both be floats or integers");
+	const uint32_t group = HETACC_BANG_FILTER_ROWS, size = sizeof(Out);
+	const uint32_t depth = s.filter_width * s.channels;
+	const int row_bytes = s.filter_height * depth * sizeof(Weight);
+	const int pixel = s.channels * sizeof(In), result = s.outputs * size;
+
+	if (!computes(dst, src, c.form ? (void *)c.bits : dst))
+		return;
+	if (whole_lines && s.outputs % group)
+		fail("%u output channels: on this card they must be a multiple of 64",
+		     s.outputs);
+	need_multiple(pixel, 64);
+
+	const uint32_t across = windows(s.width, s.filter_width, s.stride_x);
+	const uint32_t down = windows(s.height, s.filter_height, s.stride_y);
+	const filter_layout at = layout_in_wram(filter, s.outputs, row_bytes);
+
+	/* Whole groups of channels, then whole runs, then what is left. */
+#pragma nounroll
+	for (uint32_t done = 0; done < s.outputs;) {
+		uint32_t left = s.outputs - done, groups = left / group ?: 1;
+		uint32_t run_rows = left < at.run ? left : at.run;
+		uint32_t lanes = (left < group ? left : group) / run_rows;
+		const char *rows = (const char *)filter +
+				   done % group / at.run * at.pitch +
+				   done / group * at.run * row_bytes;
+
+		run<HETACC_PIPE_MATRIX>(
+			op(MATMUL, 0, s.position), 1, row(dst + done), row(src),
+			row((const Weight *)rows),
+			{ c.bits + done * size, c.form },
+			loop(depth, 0, sizeof(In), sizeof(Weight)),
+			loop(s.filter_height, 0, pixel * s.width,
+			     depth * sizeof(Weight)),
+			loop(run_rows, size, 0, row_bytes, size),
+			loop(lanes, at.run * size, 0, at.pitch, at.run * size),
+			loop(groups, group * size, 0, at.run * row_bytes,
+			     group * size),
+			loop(across, result, pixel * s.stride_x, 0,
+			     partial ? result : 0),
+			loop(down, result * across, pixel * s.width * s.stride_y,
+			     0, partial ? result * across : 0));
+		done += groups * lanes * run_rows;
+	}
+}
+
+HETACC_BANG_INLINE convolution sizes_of(uint32_t channels, uint32_t height,
+					uint32_t width, uint32_t filter_height,
+					uint32_t filter_width, uint32_t stride_x,
+					uint32_t stride_y, uint32_t outputs,
+					int position = 0)
+{
+	return { channels, height,   width,   filter_height, filter_width,
+		 stride_x, stride_y, outputs, position };
+}
+
+} /* namespace bang */
+} /* namespace hetacc */
+
+#define HETACC_BANG_MATRIX                                           \
+	template <typename Out, typename In, typename Weight, typename... Sizes> \
+	HETACC_BANG_INLINE void
+
+HETACC_BANG_MATRIX __bang_conv(Out *dst, const In *src, const Weight *filter,
+			       uint32_t channels, Sizes... sizes)
+{
+	using namespace hetacc::bang;
+
+	convolve(dst, src, filter, none(), false, sizes_of(channels, sizes...));
+}
+
+HETACC_BANG_MATRIX __bang_conv(Out *dst, const In *src, const Weight *filter,
+			       const Out *bias, Sizes... sizes)
+{
+	using namespace hetacc::bang;
+
+	convolve(dst, src, filter, row(bias), false, sizes_of(sizes...));
+}
+
+HETACC_BANG_MATRIX __bang_conv_partial(Out *dst, const In *src,
+				       const Weight *filter, const Out *partial,
+				       Sizes... sizes)
+{
+	using namespace hetacc::bang;
+
+	convolve(dst, src, filter, row(partial), true, sizes_of(sizes...));
+}
+
+HETACC_BANG_MATRIX __bang_mlp(Out *dst, const In *src, const Weight *weight,
+			      uint32_t height, uint32_t width, Sizes... position)
+{
+	__bang_conv(dst, src, weight, width, 1, 1, 1, 1, 1, 1, height,
+		    position...);
+}
+
+HETACC_BANG_MATRIX __bang_mlp(Out *dst, const In *src, const Out *bias,
+			      const Weight *weight, uint32_t height,
+			      uint32_t width, Sizes... position)
+{
+	__bang_conv(dst, src, weight, bias, width, 1, 1, 1, 1, 1, 1, height,
+		    position...);
+}
+
+HETACC_BANG_MATRIX __bang_matmul(Out *dst, const In *a, const Weight *b,
+				 uint32_t m, uint32_t k, uint32_t n,
+				 Sizes... position)
+{
+	__bang_conv(dst, a, b, k, 1, m, 1, 1, 1, 1, n, position...);
+}
+
+#undef HETACC_BANG_MATRIX
+
+template <typename T>
+HETACC_BANG_INLINE void __bang_reshape_filter(T *dst, const T *src, uint32_t n,
+					      uint32_t h, uint32_t w, uint32_t c)
+{
+	using namespace hetacc::bang;
+	const uint32_t group = HETACC_BANG_FILTER_ROWS;
+	const filter_layout at = flat_layout(n, h * w * c * sizeof(T));
+	const uint32_t run_bytes = at.run * h * w * c * sizeof(T);
+
+	if (!computes(dst, src))
+		return;
+	if (n % group || dst == src)
+		fail("a filter of %u rows: it needs a multiple of 64, and two buffers",
+		     n);
+	need_multiple(h * w * c * sizeof(T));
+	run(COPY, run_bytes, bytes(dst), bytes(src), none(), none(),
+	    loop(group / at.run, at.pitch, run_bytes),
+	    loop(n / group, run_bytes, group / at.run * run_bytes));
+}
+
+#endif /* HETACC_BANG_MATRIX_H */
