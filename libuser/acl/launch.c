@@ -64,7 +64,9 @@ static struct mix mix_of(uintptr_t traits)
 		return (struct mix){ 0, 1 };
 	if (HAS(traits, only_vector) || !HAS(traits, cube))
 		return (struct mix){ 1, 0 };
-	return (struct mix){ HAS(traits, ub) ? 2 : 0, 1 };
+	if (HAS(traits, ub) || HAS(traits, served))
+		return (struct mix){ 2, 1 };
+	return (struct mix){ 0, 1 };
 }
 
 bool ascend_vector_core_faulted(void)

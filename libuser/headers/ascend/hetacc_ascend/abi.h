@@ -65,6 +65,7 @@ struct hetacc_ascend_chip {
 /* clang-format off */
 #define HETACC_ASCEND_TRAITS(X) \
 X(cube)        /* computes matrix products */ \
+X(served)      /* has its vector cores ask the cube core for them */ \
 X(meets)       /* waits for other instances */ \
 X(only_vector) /* this and the rest: declares its type */ \
 X(only_cube) \

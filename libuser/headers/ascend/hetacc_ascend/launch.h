@@ -67,7 +67,7 @@ template <auto kernel>
 using launcher_t = std::remove_pointer_t<decltype(launcher_of(kernel))>;
 
 template <typename... T>
-inline uint32_t launch(void (*stub)(T...), uint32_t block_dim, void *stream,
+static uint32_t launch(void (*stub)(T...), uint32_t block_dim, void *stream,
 		       host_t<T>... arguments)
 {
 	int code =

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+/* `npu-smi info`, from which Ascend projects learn their SOC_VERSION. */
+#include <string.h>
+
+#include "libuser/headers/ascend/acl/acl.h"
+#include "libuser/headers/hetacc.h"
+
+#define RULE "+-------+----------+--------+----------+----------------------+\n"
+
+static int refuse(const char *reason)
+{
+	fprintf(stderr, "npu-smi: %s\n", reason);
+	return 1;
+}
+
+int main(int argc, char **argv)
+{
+	const char *chip = aclrtGetSocName();
+	int count;
+
+	if (argc != 2 || strcmp(argv[1], "info") != 0)
+		return refuse("the one command is `npu-smi info`");
+	if (!chip)
+		return refuse(aclGetRecentErrMsg());
+	if (hetacc_device_count(&count))
+		return refuse(hetacc_last_message());
+
+	printf("npu-smi look-alike of hetacc; SOC_VERSION is %s\n" RULE
+	       "| NPU   | Name     | Health | Backend  | Memory-Usage(MB)     |\n" RULE,
+	       chip);
+	for (int device = 0; device < count; device++) {
+		struct hetacc_device_info info;
+
+		if (hetacc_device_get_info(device, &info))
+			return refuse(hetacc_last_message());
+		printf("| %-5d | %-8s | OK     | %-8s | %8ju / %-9ju |\n" RULE,
+		       device, chip + strlen("Ascend"), info.backend,
+		       (uintmax_t)(info.memory_total - info.memory_free) >> 20,
+		       (uintmax_t)info.memory_total >> 20);
+	}
+	return 0;
+}
