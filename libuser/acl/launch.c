@@ -71,9 +71,13 @@ static struct mix mix_of(uintptr_t traits)
 
 bool ascend_vector_core_faulted(void)
 {
-	const struct hetacc_ascend_chip *chip = __hetacc_acl_chip(NULL);
+	struct hetacc_kernel_info info;
+	struct hetacc_fault_info fault;
 
-	return chip && chip->arch >= HETACC_ASCEND_SPLIT_ARCH;
+	hetacc_last_fault(&fault);
+	return fault.kernel &&
+	       hetacc_kernel_get_info(fault.kernel, &info) == HETACC_OK &&
+	       fault.block[0] < mix_of(info.data).vectors;
 }
 
 /* By the number that GetBlockIdx() gives there. */
