@@ -7,6 +7,7 @@
 #ifndef TESTS_ASCEND_CHECK_H
 #define TESTS_ASCEND_CHECK_H
 
+#include <initializer_list>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,8 @@ static inline uint32_t random_bits()
 }
 
 /* Eighths from -8 to 8, so that most sums and products are exact. */
-template <typename T> static T random_number()
+template <typename T>
+static T random_number()
 {
 	if (std::is_integral_v<T>)
 		return (T)random_bits();
@@ -54,20 +56,19 @@ template <typename T> static T random_number()
 }
 
 /* Memory that both sides can reach, filled with random numbers. */
-template <typename T> struct Array {
+template <typename T>
+struct Array {
 	T *data;
 	size_t size;
 
-	explicit Array(size_t size)
-		: size(size)
+	explicit Array(size_t size) : size(size)
 	{
 		MUST(aclrtMallocHost((void **)&data, size * sizeof(T)));
 		for (size_t i = 0; i < size; i++)
 			data[i] = random_number<T>();
 	}
 
-	Array(const Array &other)
-		: size(other.size)
+	Array(const Array &other) : size(other.size)
 	{
 		MUST(aclrtMallocHost((void **)&data, size * sizeof(T)));
 		memcpy(data, other.data, size * sizeof(T));
@@ -94,17 +95,20 @@ static void expect_equal(const char *name, const Array<T> &got,
 	for (size_t i = 0; i < got.size; i++) {
 		const double x = (float)got[i], y = (float)want[i];
 
-		if (!memcmp(&got[i], &want[i], sizeof(T)) || (x != x && y != y) ||
+		if (!memcmp(&got[i], &want[i], sizeof(T)) ||
+		    (x != x && y != y) ||
 		    (tolerance && fabs(x - y) <= tolerance * fmax(fabs(y), 1)))
 			continue;
-		fprintf(stderr, "%s, %zu-byte type: element %zu is %.9g, not %.9g\n",
+		fprintf(stderr,
+			"%s, %zu-byte type: element %zu is %.9g, not %.9g\n",
 			name, sizeof(T), i, x, y);
 		failures++;
 		return;
 	}
 }
 
-template <typename T> __aicore__ inline GlobalTensor<T> global(T *data)
+template <typename T>
+__aicore__ inline GlobalTensor<T> global(T *data)
 {
 	GlobalTensor<T> tensor;
 
@@ -112,12 +116,14 @@ template <typename T> __aicore__ inline GlobalTensor<T> global(T *data)
 	return tensor;
 }
 
-template <typename Work> __global__ __aicore__ void on_cores(Work work)
+template <typename Work>
+__global__ __aicore__ void on_cores(Work work)
 {
 	work();
 }
 
-template <typename Work> static aclError try_on_cores(uint32_t cores, Work work)
+template <typename Work>
+static aclError try_on_cores(uint32_t cores, Work work)
 {
 	on_cores<<<cores, nullptr, nullptr>>>(work);
 	return aclrtSynchronizeStream(nullptr);
@@ -126,9 +132,9 @@ template <typename Work> static aclError try_on_cores(uint32_t cores, Work work)
 /* An image has four parts of this many elements: a result and three sources. */
 constexpr uint32_t PART = 1024, X = PART, Y = 2 * PART, Z = 3 * PART;
 
-template <typename T> struct Image : Array<T> {
-	Image()
-		: Array<T>(4 * PART)
+template <typename T>
+struct Image : Array<T> {
+	Image() : Array<T>(4 * PART)
 	{
 	}
 
@@ -170,7 +176,8 @@ struct Shape {
 	}
 
 	/* The index of a lane in an operand whose elements have @size bytes. */
-	uint32_t at(int operand, uint32_t time, uint32_t lane, uint32_t size) const
+	uint32_t at(int operand, uint32_t time, uint32_t lane,
+		    uint32_t size) const
 	{
 		const uint32_t each = 32 / size;
 
@@ -179,7 +186,8 @@ struct Shape {
 		       lane % each;
 	}
 
-	template <typename Visit> void each_lane(uint32_t size, Visit visit) const
+	template <typename Visit>
+	void each_lane(uint32_t size, Visit visit) const
 	{
 		for (uint32_t time = 0; time < repeats; time++)
 			for (uint32_t lane = 0; lane < 256 / size; lane++)
@@ -205,8 +213,14 @@ static const Shape SHAPES[] = {
 	{ { ALL, ALL }, 3, { 1, 1, 1 }, { 8, 8, 8 } },
 	{ { 0x1fffff, 0 }, 4, { 1, 1, 1 }, { 3, 5, 0 } },
 	{ { 0x7ffffffffff, 0 }, 2, { 2, 3, 0 }, { 16, 1, 1 } },
-	{ { 0xf0f3000c00ff5a02, 0x80000000ffff0001 }, 3, { 1, 1, 1 }, { 9, 8, 2 } },
-	{ { 0x0123456789abcdef, 0x00000000000ff000 }, 2, { 3, 0, 2 }, { 1, 4, 16 } },
+	{ { 0xf0f3000c00ff5a02, 0x80000000ffff0001 },
+	  3,
+	  { 1, 1, 1 },
+	  { 9, 8, 2 } },
+	{ { 0x0123456789abcdef, 0x00000000000ff000 },
+	  2,
+	  { 3, 0, 2 },
+	  { 1, 4, 16 } },
 };
 
 #endif /* TESTS_ASCEND_CHECK_H */

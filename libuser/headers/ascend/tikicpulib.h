@@ -13,7 +13,11 @@
 #include "kernel_operator.h"
 #include "securec.h"
 
-enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE };
+enum class KernelMode {
+	MIX_MODE,
+	AIC_MODE,
+	AIV_MODE
+};
 
 namespace hetacc_ascend
 {

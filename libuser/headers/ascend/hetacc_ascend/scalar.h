@@ -19,6 +19,21 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
+/* The packs make a program's own min and max the better match. */
+template <typename T, typename... U>
+HETACC_DEVICE constexpr std::common_type_t<T, U...> min(T a, U... b)
+{
+	static_assert(sizeof...(U) == 1);
+	return (..., (b < a ? b : a));
+}
+
+template <typename T, typename... U>
+HETACC_DEVICE constexpr std::common_type_t<T, U...> max(T a, U... b)
+{
+	static_assert(sizeof...(U) == 1);
+	return (..., (a < b ? b : a));
+}
+
 namespace AscendC
 {
 

@@ -9,21 +9,29 @@
 #include "../kernel_operator.h"
 
 /* ND_ALIGN is ND with each row of the result padded to whole blocks. */
-enum class CubeFormat { ND, NZ, ND_ALIGN, VECTOR };
+enum class CubeFormat {
+	ND,
+	NZ,
+	ND_ALIGN,
+	VECTOR
+};
 
 /* These choose between ways of using a card's buffers. */
-struct MatmulConfig {};
+struct MatmulConfig {
+};
 constexpr MatmulConfig CFG_NORM, CFG_MDL;
 
 namespace hetacc_ascend
 {
 
-template <typename T> HETACC_DEVICE T *first_of(const GlobalTensor<T> &tensor)
+template <typename T>
+HETACC_DEVICE T *first_of(const GlobalTensor<T> &tensor)
 {
 	return tensor.GetPhyAddr();
 }
 
-template <typename T> HETACC_DEVICE T *first_of(const LocalTensor<T> &tensor)
+template <typename T>
+HETACC_DEVICE T *first_of(const LocalTensor<T> &tensor)
 {
 	return aligned("Matmul", "an operand", tensor);
 }
@@ -40,9 +48,11 @@ class matmul
 	using a_t = typename A::T;
 	using b_t = typename B::T;
 	using c_t = typename C::T;
-	using sum_t = std::conditional_t<std::is_integral_v<a_t>, int32_t, float>;
+	using sum_t =
+		std::conditional_t<std::is_integral_v<a_t>, int32_t, float>;
 
-	static_assert(A::format != CubeFormat::NZ && B::format != CubeFormat::NZ &&
+	static_assert(A::format != CubeFormat::NZ &&
+			      B::format != CubeFormat::NZ &&
 			      C::format != CubeFormat::NZ,
 		      "Matmul does not support CubeFormat::NZ");
 	static_assert(std::is_same_v<a_t, b_t>, "A and B differ in type");
@@ -98,7 +108,8 @@ public:
 	}
 
 	template <typename Tensor>
-	HETACC_DEVICE void SetTensorA(const Tensor &tensor, bool transposed = false)
+	HETACC_DEVICE void SetTensorA(const Tensor &tensor,
+				      bool transposed = false)
 	{
 		a = first_of(tensor);
 		a_transposed = transposed;
@@ -106,14 +117,16 @@ public:
 	}
 
 	template <typename Tensor>
-	HETACC_DEVICE void SetTensorB(const Tensor &tensor, bool transposed = false)
+	HETACC_DEVICE void SetTensorB(const Tensor &tensor,
+				      bool transposed = false)
 	{
 		b = first_of(tensor);
 		b_transposed = transposed;
 		tiles_done = 0;
 	}
 
-	template <typename Tensor> HETACC_DEVICE void SetBias(const Tensor &tensor)
+	template <typename Tensor>
+	HETACC_DEVICE void SetBias(const Tensor &tensor)
 	{
 		bias = first_of(tensor);
 		tiles_done = 0;
@@ -143,24 +156,28 @@ public:
 
 	/* The tile goes to its place in the product, or packed to the start. */
 	template <bool sync = true, typename Tensor>
-	HETACC_DEVICE void GetTensorC(const Tensor &tensor, uint8_t enAtomic = 0,
+	HETACC_DEVICE void GetTensorC(const Tensor &tensor,
+				      uint8_t enAtomic = 0,
 				      bool enSequentialWrite = false)
 	{
 		if (streaming && !next_tile())
-			fail("GetTensorC: all %u tiles have been taken", tiles_done);
+			fail("GetTensorC: all %u tiles have been taken",
+			     tiles_done);
 		check_tile("GetTensorC");
 		if (enSequentialWrite)
 			put_tile(tensor, 0, padded(now.width), enAtomic);
 		else
-			put_tile(tensor, (uint64_t)now.top * pitch_of(tensor) + now.left,
+			put_tile(tensor,
+				 (uint64_t)now.top * pitch_of(tensor) +
+					 now.left,
 				 pitch_of(tensor), enAtomic);
 	}
 
 	/* @enAtomic is 1 to add to the tensor, 2 for the larger, 3 the smaller. */
 	template <bool sync = true, typename Tensor>
-	HETACC_DEVICE void IterateAll(const Tensor &tensor, uint8_t enAtomic = 0,
-				      bool enSequentialWrite = false,
-				      bool waitIterateAll = false)
+	HETACC_DEVICE void
+	IterateAll(const Tensor &tensor, uint8_t enAtomic = 0,
+		   bool enSequentialWrite = false, bool waitIterateAll = false)
 	{
 		(void)waitIterateAll;
 		if (enSequentialWrite)
@@ -258,14 +275,14 @@ private:
 				       "SetTensorB");
 		if (!part_k && part.height && part.width)
 			fail("Matmul: singleCoreK is not positive");
-		run<MATRIX>(MATMUL, 1, row(dst), row(a + (uint64_t)part.top * a_m),
-			    row(b + (uint64_t)part.left * b_n), start,
-			    loop(part_k, 0, a_k * sizeof(a_t), b_k * sizeof(b_t)),
-			    loop(part.width, sizeof(T), 0, b_n * sizeof(b_t),
-				 accumulate ? sizeof(T) : sizeof(*bias)),
-			    loop(part.height, pitch * sizeof(T),
-				 a_m * sizeof(a_t), 0,
-				 accumulate ? pitch * sizeof(T) : 0));
+		run<MATRIX>(
+			MATMUL, 1, row(dst), row(a + (uint64_t)part.top * a_m),
+			row(b + (uint64_t)part.left * b_n), start,
+			loop(part_k, 0, a_k * sizeof(a_t), b_k * sizeof(b_t)),
+			loop(part.width, sizeof(T), 0, b_n * sizeof(b_t),
+			     accumulate ? sizeof(T) : sizeof(*bias)),
+			loop(part.height, pitch * sizeof(T), a_m * sizeof(a_t),
+			     0, accumulate ? pitch * sizeof(T) : 0));
 	}
 
 	HETACC_DEVICE bool next_tile()
@@ -280,10 +297,12 @@ private:
 			return false;
 		if (accumulating)
 			check_tile("Iterate with enPartialSum");
-		now.top = (n_fastest ? tiles_done / across : tiles_done % down) *
-			  base_m;
-		now.left = (n_fastest ? tiles_done % across : tiles_done / down) *
-			   base_n;
+		now.top =
+			(n_fastest ? tiles_done / across : tiles_done % down) *
+			base_m;
+		now.left =
+			(n_fastest ? tiles_done % across : tiles_done / down) *
+			base_n;
 		now.height = smaller(part_m - now.top, base_m);
 		now.width = smaller(part_n - now.left, base_n);
 		multiply((sum_t *)l0c, base_n, now, accumulating);
@@ -359,7 +378,7 @@ HETACC_DEVICE void start_serving()
 
 } // namespace hetacc_ascend
 
-#define REGIST_MATMUL_OBJ(pipe, workspace, ...)                        \
+#define REGIST_MATMUL_OBJ(pipe, workspace, ...)                           \
 	((void)(pipe), (void)(workspace), hetacc_ascend::start_serving(), \
 	 hetacc_ascend::enrol(__VA_ARGS__))
 

@@ -56,9 +56,27 @@ public:
 namespace matmul_tiling
 {
 
-enum class TPosition { GM, A1, B1, VECIN, VECOUT, VECCALC, LCM = VECCALC, TSCM };
-enum class CubeFormat { ND, NZ, ND_ALIGN, VECTOR };
-enum class MatrixTraverse { NOSET, FIRSTM, FIRSTN };
+enum class TPosition {
+	GM,
+	A1,
+	B1,
+	VECIN,
+	VECOUT,
+	VECCALC,
+	LCM = VECCALC,
+	TSCM
+};
+enum class CubeFormat {
+	ND,
+	NZ,
+	ND_ALIGN,
+	VECTOR
+};
+enum class MatrixTraverse {
+	NOSET,
+	FIRSTM,
+	FIRSTN
+};
 enum class DataType {
 	DT_FLOAT,
 	DT_FLOAT16,
@@ -78,19 +96,22 @@ public:
 	{
 	}
 
-	explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC &platform)
+	explicit MatmulApiTiling(
+		const platform_ascendc::PlatformAscendC &platform)
 		: MatmulApiTiling(&platform)
 	{
 	}
 
 	/* The kernel says again which operands are transposed. */
-	int32_t SetAType(TPosition, CubeFormat format, DataType type, bool = false)
+	int32_t SetAType(TPosition, CubeFormat format, DataType type,
+			 bool = false)
 	{
 		a_type = type;
 		return take(format);
 	}
 
-	int32_t SetBType(TPosition, CubeFormat format, DataType type, bool = false)
+	int32_t SetBType(TPosition, CubeFormat format, DataType type,
+			 bool = false)
 	{
 		b_type = type;
 		return take(format);
@@ -181,7 +202,8 @@ public:
 		const char *problem = make_result();
 
 		if (problem) {
-			std::fprintf(stderr, "hetacc: GetTiling: %s\n", problem);
+			std::fprintf(stderr, "hetacc: GetTiling: %s\n",
+				     problem);
 			return -1;
 		}
 		tiling = result;
@@ -199,9 +221,13 @@ protected:
 	::TCubeTiling result = {};
 
 private:
-	enum { SIDE = 16, SUM_BYTES = 4 };
+	enum {
+		SIDE = 16,
+		SUM_BYTES = 4
+	};
 
-	explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC *platform)
+	explicit MatmulApiTiling(
+		const platform_ascendc::PlatformAscendC *platform)
 	{
 		if (platform)
 			platform->GetCoreMemSize(
@@ -223,7 +249,8 @@ private:
 	static int32_t share(int32_t length, int32_t count, int32_t tile)
 	{
 		const int64_t unit = tile > 0 ? tile : int32_t(SIDE);
-		const int64_t units = parts(parts(length, count), int32_t(unit));
+		const int64_t units =
+			parts(parts(length, count), int32_t(unit));
 
 		return int32_t(std::min<int64_t>(units * unit, length));
 	}
@@ -234,17 +261,20 @@ private:
 		std::pair<int64_t, int64_t> best(INT64_MAX, 0);
 
 		for (int32_t down = 1; down <= cores; down++) {
-			const int64_t height =
-				single_m > 0 ? single_m : share(m, down, fixed_m);
+			const int64_t height = single_m > 0 ?
+						       single_m :
+						       share(m, down, fixed_m);
 			const int64_t width =
 				single_n > 0 ? single_n :
 					       share(n, cores / down, fixed_n);
 			const auto cost =
 				std::make_pair(height * width, height + width);
-			const int64_t needed = int64_t(parts(m, int32_t(height))) *
-					       parts(n, int32_t(width));
+			const int64_t needed =
+				int64_t(parts(m, int32_t(height))) *
+				parts(n, int32_t(width));
 
-			if ((needed <= cores || (single_m > 0 && single_n > 0)) &&
+			if ((needed <= cores ||
+			     (single_m > 0 && single_n > 0)) &&
 			    cost < best) {
 				best = cost;
 				result.singleCoreM = int32_t(height);
@@ -256,8 +286,12 @@ private:
 	/* The longest side up to @most, one that divides @length if any does. */
 	static int32_t side(int32_t length, int64_t most)
 	{
-		const int32_t longest = int32_t(std::max<int64_t>(
-			std::min<int64_t>(most / SIDE, parts(length, SIDE)), 1) * SIDE);
+		const int32_t longest =
+			int32_t(std::max<int64_t>(
+					std::min<int64_t>(most / SIDE,
+							  parts(length, SIDE)),
+					1) *
+				SIDE);
 
 		for (int32_t size = longest; size > 0; size -= SIDE)
 			if (length % size == 0)
@@ -267,22 +301,30 @@ private:
 
 	const char *split_into_tiles()
 	{
-		const int64_t sums = std::min<int64_t>(
-			l0c_allowed > 0 ? l0c_allowed : INT64_MAX,
-			int64_t(l0c_bytes)) / SUM_BYTES;
-		const int64_t wanted =
-			std::min<int64_t>(sums, result_in_ub ? 128 * 128 : 128 * 256);
+		const int64_t sums = std::min<int64_t>(l0c_allowed > 0 ?
+							       l0c_allowed :
+							       INT64_MAX,
+						       int64_t(l0c_bytes)) /
+				     SUM_BYTES;
+		const int64_t wanted = std::min<int64_t>(
+			sums, result_in_ub ? 128 * 128 : 128 * 256);
 
-		result.baseM = fixed_m > 0 ?
-				       fixed_m :
-				       side(result.singleCoreM,
-					    std::min<int64_t>(
-						    128, wanted / std::max<int32_t>(fixed_n, SIDE)));
-		result.baseN = fixed_n > 0 ?
-				       fixed_n :
-				       side(result.singleCoreN,
-					    std::min<int64_t>(256, wanted / result.baseM));
-		result.baseK = fixed_k > 0 ? fixed_k : side(result.singleCoreK, 64);
+		result.baseM =
+			fixed_m > 0 ?
+				fixed_m :
+				side(result.singleCoreM,
+				     std::min<int64_t>(
+					     128,
+					     wanted / std::max<int32_t>(fixed_n,
+									SIDE)));
+		result.baseN =
+			fixed_n > 0 ?
+				fixed_n :
+				side(result.singleCoreN,
+				     std::min<int64_t>(256,
+						       wanted / result.baseM));
+		result.baseK = fixed_k > 0 ? fixed_k :
+					     side(result.singleCoreK, 64);
 		if (result.baseM % SIDE || result.baseN % SIDE)
 			return "SetFixSplit takes multiples of 16";
 		if (int64_t(result.baseM) * result.baseN > sums)
@@ -304,7 +346,8 @@ private:
 			return "A and B differ in type";
 		if (!plan.M && !plan.N && !plan.Ka)
 			SetOrgShape(m, n, k);
-		if (std::min({ m, n, k, plan.M, plan.N, plan.Ka, plan.Kb }) <= 0)
+		if (std::min({ m, n, k, plan.M, plan.N, plan.Ka, plan.Kb }) <=
+		    0)
 			return "M, N and K must be positive; see SetOrgShape and SetShape";
 		if (cores < 1 || cores > HETACC_ASCEND_MAX_BLOCK_DIM)
 			return "SetDim takes from 1 to 65535 cores";
@@ -320,7 +363,8 @@ private:
 			std::min<int64_t>(int64_t(parts_m) * parts_n *
 						  parts(k, result.singleCoreK),
 					  cores));
-		result.depthA1 = result.depthB1 = result.stepM = result.stepN = 1;
+		result.depthA1 = result.depthB1 = result.stepM = result.stepN =
+			1;
 		result.stepKa = result.stepKb = 1;
 		result.dbL0A = result.dbL0B = result.dbL0C = 1;
 		return split_into_tiles();

@@ -19,7 +19,12 @@ enum class CoreMemType {
 	L0_C = HETACC_ASCEND_L0C,
 };
 
-enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B };
+enum class SocVersion {
+	ASCEND910,
+	ASCEND910B,
+	ASCEND310P,
+	ASCEND310B
+};
 
 class PlatformAscendC
 {
@@ -65,7 +70,8 @@ public:
 	uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cubes,
 				  uint32_t vectors) const
 	{
-		const uint32_t each = cubes && vectors > cubes ? vectors / cubes : 1;
+		const uint32_t each =
+			cubes && vectors > cubes ? vectors / cubes : 1;
 
 		return (slices + each - 1) / each;
 	}
@@ -78,7 +84,8 @@ struct PlatformAscendCManager {
 	/* Null for a chip that is not supported; aclGetRecentErrMsg() says so. */
 	static PlatformAscendC *GetInstance(const char *socVersion = nullptr)
 	{
-		static std::map<const hetacc_ascend_chip *, PlatformAscendC> made;
+		static std::map<const hetacc_ascend_chip *, PlatformAscendC>
+			made;
 		static std::mutex lock;
 		const std::lock_guard<std::mutex> held(lock);
 		const hetacc_ascend_chip *chip = __hetacc_acl_chip(socVersion);
