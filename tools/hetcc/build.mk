@@ -24,10 +24,16 @@ $(B)/obj/%.bc: %.c
 	$(call step,CLANG,$<) $(MATH_CC) -I. -fmath-errno -ffp-contract=off \
 		-Wall -Wextra -Werror -MMD -MP $< -o $@
 
-$(B)/lib/hetacc/math.bc: $(MATH_PARTS)
-	$(call step,LINK,$@) $(MATH_CC) -w -x c /dev/null -o $@ \
+$(B)/obj/math.ll: $(MATH_PARTS)
+	$(call step,LINK,$@) $(MATH_CC) -S -w -x c /dev/null -o $@ \
 		$(^:%=-Xclang -mlink-bitcode-file -Xclang %) \
 		-Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC)
+
+# The back end fuses any plain product with a sum, as nvcc does. The library
+# counts on its own roundings, so its products become ones that it leaves alone.
+$(B)/lib/hetacc/math.bc: $(B)/obj/math.ll
+	$(call step,CLANG,$@) sed -E 's/= fmul [a-z ]*((f)loat|(d)ouble) ([^,]+), ([^,]+).*/= call \1 @llvm.nvvm.mul.rn.\2\3(\1 \4, \1 \5)/' $< | \
+		$(MATH_CC) -O0 -w -x ir - -o $@
 
 # The static libraries are linker scripts, so that a process has one runtime.
 # CMake takes a folder for a toolkit only if it has nvvm/libdevice.

@@ -12,8 +12,10 @@
 static const struct {
 	const char *option, *value, *means;
 } choices[] = {
-	{ "-fmad", "true", "-Xdevice=-ffp-contract=fast-honor-pragmas" },
-	{ "-fmad", "false", "-Xdevice=-ffp-contract=off" },
+	{ "-fmad", "true",
+	  "-Xdevice=-ffp-contract=on -Xdevice=-mllvm=-nvptx-fma-level=2" },
+	{ "-fmad", "false",
+	  "-Xdevice=-ffp-contract=off -Xdevice=-mllvm=-nvptx-fma-level=0" },
 	{ "-ftz", "true", "-Xdevice=-fgpu-flush-denormals-to-zero" },
 	{ "-ftz", "false", "-Xdevice=-fno-gpu-flush-denormals-to-zero" },
 	{ "-default-stream", "legacy", "" },
