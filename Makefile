@@ -52,7 +52,8 @@ include $(wildcard libuser/*/build.mk tools/*/build.mk tests/*/build.mk \
 
 all: $(B)/lib/libhetacc.so $(HEADERS)
 
-$(B)/obj/kernels/%.o: ALL_CFLAGS += -fno-strict-aliasing -fvisibility=hidden
+$(B)/obj/kernels/%.o: ALL_CFLAGS += -fno-strict-aliasing -fvisibility=hidden \
+	-fno-tree-vectorize -fno-tree-slp-vectorize
 $(B)/obj/%_portable.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-portable-flags)
 $(B)/obj/%_avx2.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-avx2-flags)
 $(B)/obj/%_avx512.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-avx512-flags)

@@ -136,6 +136,7 @@ enum hetacc_stop {
 /**
  * struct hetacc_block - the head of a slot, and the block that runs there
  * @scratch: for the running step
+ * @following: the unit after the one that started last
  * @index: the block's place in the grid
  * @alive: how many threads have not ended; 0 between blocks
  * @wave: whose turn it is
@@ -146,6 +147,7 @@ enum hetacc_stop {
  */
 struct hetacc_block {
 	struct hetacc_scratch scratch __aligned(64);
+	u64 following;
 	u32 index[3];
 	u32 alive;
 	u32 wave;

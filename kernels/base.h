@@ -54,16 +54,20 @@ typedef __s64 s64;
 
 #include "../uapi/hetacc_ioctl.h"
 
+/* All ones if @index is below @count, else 0, whatever the compiler knows of them. */
+static __always_inline u64 hetacc_nospec_mask(u64 index, u64 count)
+{
+	__asm__("" : "+r"(index));
+	return -(u64)(index < count);
+}
+
 /*
  * Returns @index if it is below @count and 0 if not, with no branch, so that a
  * CPU that runs ahead of a failing bounds check still stays inside.
  */
 static __always_inline u64 hetacc_nospec(u64 index, u64 count)
 {
-	u64 hidden = index;
-
-	__asm__("" : "+r"(hidden));
-	return hidden & -(u64)(hidden < count);
+	return index & hetacc_nospec_mask(index, count);
 }
 
 #endif /* HETACC_BASE_H */

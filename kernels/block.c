@@ -182,6 +182,7 @@ static void prepare_slot(struct hetacc_engine *e)
 {
 	e->block->alive = 0;
 	e->block->clock = 0;
+	e->block->following = ~0ull;
 	for (u32 i = 0; i < e->job->layout.waves; i++)
 		prepare_wave(e, i);
 	if (e->job->program->uses & HETACC_USES_TENSOR)
@@ -194,15 +195,20 @@ static bool start_block(struct hetacc_engine *e)
 	const struct hetacc_layout *layout = &e->job->layout;
 	const u32 *grid = e->job->cmd.launch.grid;
 	struct hetacc_block *block = e->block;
-	u64 unit, row;
+	u64 unit;
 
 	if (e->seat->next >= e->seat->end && !hetacc_grid_take(e->job, e->seat))
 		return false;
 	unit = e->seat->next++;
-	row = unit / layout->row_units;
-	block->index[0] = unit % layout->row_units * layout->pack;
-	block->index[1] = (u32)row % grid[1];
-	block->index[2] = (u32)row / grid[1];
+	block->index[0] += layout->pack;
+	if (unit != block->following || block->index[0] >= grid[0]) {
+		u32 row = unit / layout->row_units;
+
+		block->index[0] = unit % layout->row_units * layout->pack;
+		block->index[1] = row % grid[1];
+		block->index[2] = row / grid[1];
+	}
+	block->following = unit + 1;
 	block->alive = layout->threads *
 		       min_t(u32, layout->pack, grid[0] - block->index[0]);
 	block->busy_barriers = 0;

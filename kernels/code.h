@@ -56,6 +56,44 @@ enum hetacc_builtin {
 #define HETACC_CMP_INVERT 0x10
 
 /**
+ * DOC: Chains
+ *
+ * In a run of steps where each result is used by the next step and by nothing
+ * else, the results need never leave the CPU's registers. The loader finds such
+ * chains among the opcodes below, and notes in each step's imm how many links
+ * follow it and which source takes the result before it.
+ *
+ * X(opcode, sources, whether the first two commute, whether it is on floats)
+ */
+/* clang-format off */
+#define HETACC_LINKS(X) \
+	X(ADD_32,      2, true,  false) \
+	X(SUB_32,      2, false, false) \
+	X(MUL_32,      2, true,  false) \
+	X(MAD_32,      3, true,  false) \
+	X(MULHI_U32,   2, true,  false) \
+	X(MIN_S32,     2, true,  false) \
+	X(MAX_S32,     2, true,  false) \
+	X(AND_32,      2, true,  false) \
+	X(OR_32,       2, true,  false) \
+	X(XOR_32,      2, true,  false) \
+	X(SHL_32,      2, false, false) \
+	X(SHR_S32,     2, false, false) \
+	X(SHR_U32,     2, false, false) \
+	X(SHF_32,      3, false, false) \
+	X(ADD_F32,     2, true,  true) \
+	X(SUB_F32,     2, false, true) \
+	X(MUL_F32,     2, true,  true) \
+	X(DIV_F32,     2, false, true) \
+	X(FMA_F32,     3, true,  true) \
+	X(FMA_NEG_F32, 3, true,  true)
+/* clang-format on */
+
+#define HETACC_CHAIN_FOLLOWERS 0x1f
+#define HETACC_CHAIN_INTO_LAST 0x20 /* its last source takes it, not a */
+#define HETACC_CHAIN_FLOAT 0x40
+
+/**
  * struct hetacc_step - one instruction
  * @op: an &enum hetacc_op or &enum hetacc_private_op
  * @live_bit: the destination's bit in a live set
@@ -98,5 +136,9 @@ static inline u32 hetacc_first_input(const struct hetacc_image *image)
 	return HETACC_VALUE_REGS + image->regs[HETACC_CLASS_R] +
 	       image->regs[HETACC_CLASS_D];
 }
+
+/* chain.c */
+void hetacc_find_chains(struct hetacc_program *program,
+			const struct hetacc_image *image);
 
 #endif /* HETACC_CODE_H */

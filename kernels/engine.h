@@ -43,6 +43,7 @@ enum {
 	HETACC_REGIONS = 16,
 };
 
+#define HETACC_HINTS 128
 #define HETACC_PC_BITS 18
 #define HETACC_NO_PLACE 0xffffffffu
 
@@ -63,6 +64,7 @@ enum {
  * @level: the running path's place, less its PC
  * @rival: the least place among the parked paths that could run
  * @ragged: whether some group has lanes both in and out of @mask
+ * @dense: whether so many groups run that it does not pay to skip the others
  * @plain: HETACC_LAUNCH_PLAIN
  * @polled: whether the path has read what others may change, since it last looped
  * @answered: whether @step is to take the result that it waited for
@@ -74,6 +76,7 @@ enum {
  * @seat: the slot's
  * @victim: counts the regions that were brought in
  * @hints: for each step, hashed, the region that it used last
+ * @trail: likewise, the offset that it accessed there last
  * @regions: the windows, and the mappings that the slice has used lately
  */
 struct hetacc_engine {
@@ -91,6 +94,7 @@ struct hetacc_engine {
 	u32 level;
 	u32 rival;
 	bool ragged;
+	bool dense;
 	bool plain;
 	bool polled;
 	bool answered;
@@ -101,7 +105,8 @@ struct hetacc_engine {
 	const struct hetacc_job *job;
 	struct hetacc_seat *seat;
 	u32 victim;
-	u8 hints[128];
+	u8 hints[HETACC_HINTS];
+	u32 trail[HETACC_HINTS];
 	struct hetacc_region regions[HETACC_REGIONS];
 };
 

@@ -35,7 +35,7 @@ static void plan_units(struct hetacc_job *job, u32 workers)
 
 	lanes = layout->threads * layout->pack;
 	layout->waves = DIV_ROUND_UP(lanes, HETACC_LANES);
-	layout->lanes = min_t(u32, ALIGN(lanes, 64), HETACC_LANES);
+	layout->lanes = lanes <= 64 ? 64 : lanes <= 128 ? 128 : HETACC_LANES;
 
 	slots = min_t(u64, ALIGN(slots, HETACC_RESIDENT_BLOCKS), layout->units);
 	slots = min_t(u32, slots, HETACC_MAX_SLOTS) / launch->group_blocks;

@@ -79,6 +79,8 @@ static __always_inline u32 mask_count(const union hetacc_mask *mask)
 {
 	u32 count = 0;
 
+	if (!~(mask->word[0] & mask->word[1] & mask->word[2] & mask->word[3]))
+		return HETACC_LANES;
 	for_each_word(w)
 		count += bit_count(mask->word[w]);
 	return count;

@@ -11,9 +11,19 @@
 
 static void set_mask(struct hetacc_engine *e)
 {
-	e->groups = mask_groups(&e->mask);
-	e->ragged = mask_is_ragged(&e->mask);
-	e->cost = 3 + bit_count(e->groups) / 2;
+	const u64 *word = e->mask.word;
+	u32 count = HETACC_GROUPS;
+
+	if (~(word[0] & word[1] & word[2] & word[3])) {
+		e->groups = mask_groups(&e->mask);
+		e->ragged = mask_is_ragged(&e->mask);
+		count = e->groups == 1 ? 1 : bit_count(e->groups);
+	} else {
+		e->groups = (1u << HETACC_GROUPS) - 1;
+		e->ragged = false;
+	}
+	e->cost = 3 + count / 2;
+	e->dense = count > 4 && !e->plain;
 }
 
 static void forget_parked(struct hetacc_engine *e)
@@ -123,6 +133,18 @@ bool hetacc_path_pick(struct hetacc_engine *e)
 /* Parks the running path at @pc, and picks again. */
 bool hetacc_path_switch(struct hetacc_engine *e, u32 pc, u32 state)
 {
+	const struct hetacc_path *other = &e->wave->paths[0];
+
+	/* The usual case: the two sides of a branch meet again. */
+	if (e->wave->nr_paths == 1 && other->place == e->level + pc &&
+	    state == HETACC_PATH_READY && other->state == state) {
+		e->wave->nr_paths = 0;
+		mask_add(&e->mask, &other->mask);
+		e->step = &e->steps[pc];
+		set_mask(e);
+		forget_parked(e);
+		return true;
+	}
 	hetacc_path_park(e, &e->mask, pc, state);
 	return hetacc_path_pick(e);
 }
@@ -149,6 +171,10 @@ bool hetacc_path_split(struct hetacc_engine *e, const union hetacc_mask *taken,
 /* Some or all of the running lanes end. The rest go on to the next step. */
 bool hetacc_path_exit(struct hetacc_engine *e, const union hetacc_mask *leaving)
 {
+	if (leaving == &e->mask && !e->wave->nr_paths && e->job->layout.waves == 1) {
+		e->block->alive = 0;
+		return false;
+	}
 	e->block->alive -= mask_count(leaving);
 	mask_remove(&e->wave->alive, leaving);
 	mask_remove(&e->mask, leaving);

@@ -199,5 +199,6 @@ struct hetacc_program *hetacc_program_load(void *memory,
 		load_step(&program->steps[pc], image, pc);
 		program->uses |= features_used(&hetacc_image_insns(image)[pc]);
 	}
+	hetacc_find_chains(program, image);
 	return program;
 }

@@ -26,6 +26,20 @@ static __always_inline vu64 shift_right_signed_64(vs64 a, vu64 count)
 	return (vu64)(a >> (vs64)vselect(count < 64, count, vsplat(vu64, 63)));
 }
 
+static __always_inline vu32 high_product(vu32 a, vu32 b)
+{
+	vu64 even = vmul_low_halves((vu64)a, (vu64)b);
+	vu64 odd = vmul_low_halves((vu64)a >> 32, (vu64)b >> 32);
+
+	return (vu32)(even >> 32 | (odd & 0xffffffff00000000));
+}
+
+static __always_inline vu32 high_product_signed(vu32 a, vu32 b)
+{
+	return high_product(a, b) - (a & (vu32)((vs32)b >> 31)) -
+	       (b & (vu32)((vs32)a >> 31));
+}
+
 /* Doubles from 2^52 up count in ones, which converts without a 64-bit cvt. */
 static __always_inline vf64 u32_to_f64(hu32 a)
 {
@@ -72,10 +86,8 @@ static __always_inline vu32 reverse_bits(vu32 a)
 	return a;
 }
 
-static __always_inline hf32 narrow(vf64 a)
+static __always_inline hf32 canonical_half(hf32 x)
 {
-	hf32 x = vconvert(a, hf32);
-
 	return vselect(x != x, (hf32)vsplat(hu32, HETACC_NAN_F32), x);
 }
 
@@ -97,8 +109,8 @@ X(ADD_32,    vu32, vu32, vu32, no,   add,      0, a + b) \
 X(SUB_32,    vu32, vu32, vu32, no,   sub,      0, a - b) \
 X(MUL_32,    vu32, vu32, vu32, no,   mad,      0, a * b) \
 X(MAD_32,    vu32, vu32, vu32, vu32, mad,      0, a * b + c) \
-X(MULHI_S32, hs32, hs32, hs32, no,   none,     2, vconvert(S64(a) * S64(b) >> 32, hs32)) \
-X(MULHI_U32, hu32, hu32, hu32, no,   none,     2, vconvert(U64(a) * U64(b) >> 32, hu32)) \
+X(MULHI_S32, vu32, vu32, vu32, no,   none,     1, high_product_signed(a, b)) \
+X(MULHI_U32, vu32, vu32, vu32, no,   none,     1, high_product(a, b)) \
 X(DIV_S32,   hu32, hs32, hs32, no,   none,     8, divide_signed(a, b) | (hu32)(b == 0)) \
 X(DIV_U32,   hu32, hu32, hu32, no,   none,     8, divide(a, b) | (hu32)(b == 0)) \
 X(REM_S32,   hu32, hs32, hs32, no,   none,     8, ((hu32)a - divide_signed(a, b) * (hu32)b) | (hu32)(b == 0)) \
@@ -138,42 +150,42 @@ X(XOR_64,    vu64, vu64, vu64, no,   disjoint, 0, a ^ b) \
 X(SHL_64,    vu64, vu64, hu32, no,   shl,      0, a << (U64(b) & 63) & (vu64)(S64(b) < 64)) \
 X(SHR_S64,   vu64, vs64, hu32, no,   shr,      1, shift_right_signed_64(a, U64(b))) \
 X(SHR_U64,   vu64, vu64, hu32, no,   shr,      0, a >> (U64(b) & 63) & (vu64)(S64(b) < 64)) \
-X(ADD_F32,   vf32, vf32, vf32, no,   none,     0, vcanonical(a + b)) \
-X(SUB_F32,   vf32, vf32, vf32, no,   none,     0, vcanonical(a - b)) \
-X(MUL_F32,   vf32, vf32, vf32, no,   none,     0, vcanonical(a * b)) \
-X(FMA_F32,   vf32, vf32, vf32, vf32, none,     SOFT / 2, vcanonical(vfma(a, b, c))) \
-X(FMA_NEG_F32, vf32, vf32, vf32, vf32, none,   SOFT / 2, vcanonical(vfma(NEG(a, PRODUCT), b, NEG(c, ADDEND)))) \
-X(DIV_F32,   vf32, vf32, vf32, no,   none,     3, vcanonical(a / b)) \
-X(SQRT_F32,  vf32, vf32, no,   no,   none,     4, vcanonical(vsqrt(a))) \
-X(ROUND_F32, vf32, vf32, no,   no,   none,     2, vcanonical(vround(a, ROUNDING))) \
-X(MIN_F32,   vf32, vf32, vf32, no,   none,     1, vcanonical(vmin(a, b))) \
-X(MAX_F32,   vf32, vf32, vf32, no,   none,     1, vcanonical(vmax(a, b))) \
+X(ADD_F32,   vf32, vf32, vf32, no,   none,     0, a + b) \
+X(SUB_F32,   vf32, vf32, vf32, no,   none,     0, a - b) \
+X(MUL_F32,   vf32, vf32, vf32, no,   none,     0, a * b) \
+X(FMA_F32,   vf32, vf32, vf32, vf32, none,     SOFT / 2, vfma(a, b, c)) \
+X(FMA_NEG_F32, vf32, vf32, vf32, vf32, none,   SOFT / 2, vfma(NEG(a, PRODUCT), b, NEG(c, ADDEND))) \
+X(DIV_F32,   vf32, vf32, vf32, no,   none,     3, a / b) \
+X(SQRT_F32,  vf32, vf32, no,   no,   none,     4, vsqrt(a)) \
+X(ROUND_F32, vf32, vf32, no,   no,   none,     2, vround(a, ROUNDING)) \
+X(MIN_F32,   vf32, vf32, vf32, no,   none,     1, vmin(a, b)) \
+X(MAX_F32,   vf32, vf32, vf32, no,   none,     1, vmax(a, b)) \
 X(FTZ_F32,   vu32, vu32, no,   no,   none,     0, vselect((a & 0x7f800000) == 0, a & F32_SIGN, a)) \
 X(SAT_F32,   vf32, vf32, no,   no,   none,     0, vselect(a > 0, vselect(a < 1, a, vf(1)), vf(0))) \
-X(RSQRT_F32, vf32, vf32, no,   no,   none,     7, vcanonical(vrsqrt(a))) \
-X(EXP_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 6, vcanonical(vexp(a))) \
-X(EXP2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 6, vcanonical(vexp2(a))) \
-X(LOG_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 10, vcanonical(vlog(a))) \
-X(LOG2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 10, vcanonical(vlog2(a))) \
-X(SIN_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vcanonical(vsin(a))) \
-X(COS_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vcanonical(vcos(a))) \
-X(ADD_F64,   vf64, vf64, vf64, no,   none,     0, vcanonical_64(a + b)) \
-X(SUB_F64,   vf64, vf64, vf64, no,   none,     0, vcanonical_64(a - b)) \
-X(MUL_F64,   vf64, vf64, vf64, no,   none,     0, vcanonical_64(a * b)) \
-X(FMA_F64,   vf64, vf64, vf64, vf64, none,     5 * SOFT + 1, vcanonical_64(vfma_64(NEG_64(a, PRODUCT), b, NEG_64(c, ADDEND)))) \
-X(DIV_F64,   vf64, vf64, vf64, no,   none,     8, vcanonical_64(a / b)) \
-X(SQRT_F64,  vf64, vf64, no,   no,   none,     12, vcanonical_64(vsqrt_64(a))) \
-X(ROUND_F64, vf64, vf64, no,   no,   none,     4, vcanonical_64(vround_64(a, ROUNDING))) \
-X(MIN_F64,   vf64, vf64, vf64, no,   none,     2, vcanonical_64(vmin_64(a, b))) \
-X(MAX_F64,   vf64, vf64, vf64, no,   none,     2, vcanonical_64(vmax_64(a, b))) \
+X(RSQRT_F32, vf32, vf32, no,   no,   none,     7, vrsqrt(a)) \
+X(EXP_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 6, vexp(a)) \
+X(EXP2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 6, vexp2(a)) \
+X(LOG_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 10, vlog(a)) \
+X(LOG2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 10, vlog2(a)) \
+X(SIN_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vsin(a)) \
+X(COS_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vcos(a)) \
+X(ADD_F64,   vf64, vf64, vf64, no,   none,     0, a + b) \
+X(SUB_F64,   vf64, vf64, vf64, no,   none,     0, a - b) \
+X(MUL_F64,   vf64, vf64, vf64, no,   none,     0, a * b) \
+X(FMA_F64,   vf64, vf64, vf64, vf64, none,     5 * SOFT + 1, vfma_64(NEG_64(a, PRODUCT), b, NEG_64(c, ADDEND))) \
+X(DIV_F64,   vf64, vf64, vf64, no,   none,     8, a / b) \
+X(SQRT_F64,  vf64, vf64, no,   no,   none,     12, vsqrt_64(a)) \
+X(ROUND_F64, vf64, vf64, no,   no,   none,     4, vround_64(a, ROUNDING)) \
+X(MIN_F64,   vf64, vf64, vf64, no,   none,     2, vmin_64(a, b)) \
+X(MAX_F64,   vf64, vf64, vf64, no,   none,     2, vmax_64(a, b)) \
 X(F32_FROM_S32,  vf32, vs32, no, no, none,     0, vconvert(a, vf32)) \
 X(F32_FROM_U32,  vf32, vu32, no, no, none,     0, vconvert(a, vf32)) \
-X(F32_FROM_F16,  vf32, vu32, no, no, none,     2 * SOFT, vcanonical(vfrom_f16(vconvert(a, vu16)))) \
-X(F32_FROM_BF16, vf32, vu32, no, no, none,     0, vcanonical((vf32)(a << 16))) \
-X(F32_FROM_F64,  hf32, vf64, no, no, none,     1, narrow(a)) \
+X(F32_FROM_F16,  vf32, vu32, no, no, none,     2 * SOFT, vfrom_f16(vconvert(a, vu16))) \
+X(F32_FROM_BF16, vf32, vu32, no, no, none,     0, (vf32)(a << 16)) \
+X(F32_FROM_F64,  hf32, vf64, no, no, none,     1, vconvert(a, hf32)) \
 X(F64_FROM_S32,  vf64, hs32, no, no, none,     1, vconvert(a, vf64)) \
 X(F64_FROM_U32,  vf64, hu32, no, no, none,     1, u32_to_f64(a)) \
-X(F64_FROM_F32,  vf64, hf32, no, no, none,     1, vcanonical_64(vconvert(a, vf64))) \
+X(F64_FROM_F32,  vf64, hf32, no, no, none,     1, vconvert(a, vf64)) \
 X(F16_FROM_F32,  vu32, vf32, no, no, none,     2 * SOFT, vconvert(vto_f16(vcanonical(a)), vu32)) \
 X(BF16_FROM_F32, vu32, vf32, no, no, none,     1, vto_bf16(a)) \
 X(S32_FROM_F32,  vs32, vf32, no, no, none,     3, vto_s32(vround(a, ROUNDING))) \
@@ -192,19 +204,44 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 		 *(const type *)source_at(source, group, lane, LANE_SIZE(type)) : \
 		 (type){ 0 })
 
-#define SPLAT(type, index)                                                   \
-	((union {                                                            \
-		 vu32 bits;                                                  \
-		 type value;                                                 \
-	 }){ splat_bits(e->values[index].shape.base, LANE_SIZE(type)) })     \
-		.value
+#define AS(type, from_type, x) \
+	((union {              \
+		from_type from; \
+		type to;       \
+	}){ x }).to
+
+#define SPLAT(type, index) \
+	AS(type, vu32, splat_bits(e->values[index].shape.base, LANE_SIZE(type)))
+
+/* A result of these types has its NaNs made canonical. */
+#define TIDY_vf32 vcanonical
+#define TIDY_vf64 vcanonical_64
+#define TIDY_hf32 canonical_half
+#define TIDY_vu32
+#define TIDY_vs32
+#define TIDY_hu32
+#define TIDY_vu64
+#define TIDY_vs64
 
 #define DEFINE_HANDLER(name, D, A, B, C, rule, extra, expression)             \
-	static __always_inline D apply_##name(A a, B b __always_unused,       \
-					      C c __always_unused,            \
-					      u32 mod __always_unused)        \
+	static __always_inline D raw_##name(A a, B b __always_unused,         \
+					    C c __always_unused,              \
+					    u32 mod __always_unused)          \
 	{                                                                     \
 		return expression;                                            \
+	}                                                                     \
+									      \
+	/* The same on the bits of whole vectors, for chain.h. */             \
+	static __always_inline vu32 link_##name(vu32 a, vu32 b, vu32 c,       \
+						u32 mod)                      \
+	{                                                                     \
+		return AS(vu32, D, raw_##name(AS(A, vu32, a), AS(B, vu32, b), \
+					      AS(C, vu32, c), mod));          \
+	}                                                                     \
+									      \
+	static __always_inline D apply_##name(A a, B b, C c, u32 mod)         \
+	{                                                                     \
+		return TIDY_##D(raw_##name(a, b, c, mod));                    \
 	}                                                                     \
 									      \
 	static noinline void lanes_##name(struct hetacc_engine *e,            \

@@ -4,6 +4,7 @@
  * includes this after naming the entry point and its tensor unit.
  */
 #include "atomic.h"
+#include "chain.h"
 #include "collective.h"
 #include "compare.h"
 
@@ -93,6 +94,24 @@ static noinline bool run_tensor(struct hetacc_engine *e, const struct hetacc_ste
 		run_##name(e, s);      \
 		break;
 
+#define IS_LINK(name, ...) op == HETACC_OP_##name ||
+
+static __always_inline bool is_link(u32 op)
+{
+	return HETACC_LINKS(IS_LINK) false;
+}
+
+/* Portable vectors gain nothing from chains, and sparse paths lose. */
+#define ARITHMETIC_CASE(name, D, A, B, C, ...)                                \
+	case HETACC_OP_##name:                                                \
+		if (VEC_BYTES > 16 && is_link(HETACC_OP_##name) &&            \
+		    (FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c)) ==        \
+			    HETACC_VARYING &&                                 \
+		    e->dense && run_chain(e, s))                              \
+			return true;                                          \
+		run_##name(e, s);                                             \
+		break;
+
 #define ACCESS_CASE(name)      \
 	case HETACC_OP_##name: \
 		return run_##name(e, s) && go_on(e);
@@ -158,7 +177,7 @@ static __always_inline bool execute(struct hetacc_engine *e,
 	CASE(CLOCK) CASE(ACTIVE) CASE(SHFL_OK) CASE(PRED)
 	CASE(CMP_32) CASE(CMP_64) CASE(CMP_F32) CASE(CMP_F64)
 	CASE(SEL_32) CASE(SEL_64) CASE(SCALAR)
-	ARITHMETIC(CASE)
+	ARITHMETIC(ARITHMETIC_CASE)
 	/* clang-format on */
 	}
 	e->step = s + 1;

@@ -79,6 +79,11 @@ static __always_inline u64 indexed_address(const struct hetacc_engine *e,
 	return e->values[s->a].shape.base + (s32)s->imm + scaled_index(s->mod, index);
 }
 
+static __always_inline size_t step_hash(const struct hetacc_engine *e)
+{
+	return (unsigned long)e->step / sizeof(*e->step) % HETACC_HINTS;
+}
+
 /*
  * Returns the region that allows the access to @bytes at @address, or NULL, and
  * sets @offset.
@@ -86,8 +91,7 @@ static __always_inline u64 indexed_address(const struct hetacc_engine *e,
 static __always_inline const struct hetacc_region *
 region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write, u64 *offset)
 {
-	u8 *hint = &e->hints[(unsigned long)e->step / sizeof(*e->step) %
-			     sizeof(e->hints)];
+	u8 *hint = &e->hints[step_hash(e)];
 	const struct hetacc_region *region = &e->regions[*hint];
 
 	if (unlikely(address - region->start >= region->bytes)) {
@@ -133,31 +137,74 @@ static noinline void interleave(struct hetacc_engine *e, struct access *access,
 	}
 }
 
+/* The step's addresses as a shape, unless its index wraps or they lie far apart. */
+static __always_inline bool address_shape(const struct hetacc_engine *e,
+					  const struct hetacc_step *s,
+					  struct hetacc_shape *shape,
+					  struct range *range)
+{
+	const u32 scale = HETACC_MEM_SCALE(s->mod);
+	const u64 base = e->values[s->a].shape.base + (s32)s->imm;
+
+	if (is_uniform(e, s->b)) {
+		*shape = shape_at(e, s->a);
+		shape->base = indexed_address(e, s, e->values[s->b].shape.base);
+	} else {
+		*shape = e->values[s->b].shape;
+		if (!as_number(e, shape, 4, !(s->mod & HETACC_MEM_UNSIGNED_INDEX),
+			       range))
+			return false;
+		shape->base = (shape->base << scale) + base;
+		for_each_axis(axis)
+			shape->step[axis] <<= scale;
+		if (is_uniform(e, s->a)) {
+			range->low = ((u64)range->low << scale) + base;
+			range->high = ((u64)range->high << scale) + base;
+			return true;
+		}
+		for_each_axis(axis)
+			shape->step[axis] += e->values[s->a].shape.step[axis];
+	}
+	*range = range_of(e, *shape);
+	return steps_are_small(*shape);
+}
+
+/*
+ * A step tends to move through memory by the same distance each time it runs, in
+ * a loop or from block to block. The CPU cannot see that, for every step's accesses
+ * come from the same few machine instructions. So fetch ahead for it.
+ */
+static __always_inline void look_ahead(struct hetacc_engine *e,
+				       const struct hetacc_region *region,
+				       u64 offset, u64 width)
+{
+	const u32 *offsets = e->block->scratch.offsets;
+	u32 *trail = &e->trail[step_hash(e)];
+	u64 ahead = offset + 2 * (s64)(s32)(offset - *trail);
+	const u8 *host;
+
+	*trail = offset;
+	if (ahead >= region->bytes - width || ahead / 64 == offset / 64)
+		return;
+	host = region->host + hetacc_nospec(ahead, region->bytes - width);
+	for_each_group(g, e->groups, __builtin_prefetch(host + offsets[g]));
+}
+
 static __always_inline bool locate_shape(struct hetacc_engine *e,
 					 const struct hetacc_step *s,
 					 struct access *access)
 {
-	struct hetacc_shape shape = shape_at(e, s->b);
 	const struct hetacc_axes *axes = &e->wave->axes;
 	u32 *offsets = e->block->scratch.offsets;
 	const struct hetacc_region *region;
+	struct hetacc_shape shape;
 	struct range range;
-	u64 offset, width;
+	u64 offset, width, safe;
 
-	if (is_uniform(e, s->b)) {
-		shape = shape_at(e, s->a);
-		shape.base = indexed_address(e, s, e->values[s->b].shape.base);
-	} else {
-		if (!as_number(e, &shape, 4, !(s->mod & HETACC_MEM_UNSIGNED_INDEX),
-			       &range))
-			return false;
-		shape = shape_add(shape_at(e, s->a), shape,
-				  1u << HETACC_MEM_SCALE(s->mod));
-		shape.base += (s32)s->imm;
-	}
-	range = range_of(e, shape);
+	if (!address_shape(e, s, &shape, &range))
+		return false;
 	width = (u64)range.high - range.low;
-	if (!steps_are_small(shape) || width > PASS_REACH ||
+	if (width > PASS_REACH ||
 	    (shape.base | step_bits(shape)) & (access->align - 1))
 		return false;
 	region = region_for(e, range.low, width + access->size, access->write,
@@ -174,16 +221,22 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 		return true;
 	}
 
-	shape.base -= range.low;
-	shape = shape_scale(shape, hetacc_nospec(1, 1 + (width < region->bytes)));
+	safe = hetacc_nospec_mask(width, region->bytes);
+	shape.base = (shape.base - range.low) & safe;
+	for_each_axis(axis)
+		shape.step[axis] &= safe;
 	if (!width) {
 		serve(e, access, region, offset, AT_ONE);
 	} else if (axes->in_rows && (!shape.step[0] || shape.step[0] == access->size)) {
 		serve(e, access, region, offset, shape.step[0] ? AT_ROWS : AT_SPOTS);
 		group_starts(axes, &shape, offsets);
+		if (region->bytes > CACHED_BYTES)
+			look_ahead(e, region, offset, width);
 	} else {
+		const struct hetacc_shape copy = shape;
+
 		serve(e, access, region, offset, AT_LANES);
-		spread_32(axes, &shape, e->groups, offsets);
+		spread_32(axes, &copy, e->groups, offsets);
 	}
 	return true;
 }

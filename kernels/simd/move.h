@@ -44,17 +44,22 @@ static __always_inline void store_vector(u8 *to, u32 size, vu32 v)
 		*(vu32 *)to = v;
 }
 
-/* Whether the lanes in @bits are at @start and then @stride apart. */
-static __always_inline bool evenly_spaced(const u32 *offsets, u32 bits, u32 start,
-					  u32 stride)
+/* The lanes of a group that are where they would be @stride apart from @start. */
+static __always_inline u32 in_step(const u32 *offsets, u32 start, u32 stride)
 {
-	u32 uneven = 0;
+	u32 lanes = 0;
 
 	for_each_vector(k, VEC_LANES)
-		uneven |= vbits(*(const vu32 *)&offsets[k] !=
-				start + (viota() + (u32)k) * stride)
-			  << k;
-	return !(uneven & bits);
+		lanes |= vbits(*(const vu32 *)&offsets[k] ==
+			       start + (viota() + (u32)k) * stride)
+			 << k;
+	return lanes;
+}
+
+/* Whether a vector access for the lanes in @run is better than one for each. */
+static __always_inline bool worth_a_vector(u32 run, u32 left)
+{
+	return run == left || bit_count(run) >= 4;
 }
 
 /* Where a group's first lane would be, if it is a row. That may be out of bounds. */
@@ -101,26 +106,79 @@ static __always_inline void load_spot(u8 *to, const u8 *from, u32 bits, u32 size
 	}
 }
 
-static __always_inline void gather(u8 *to, const u8 *host, const u32 *offsets,
-				   u32 bits, u32 size, bool is_signed)
+/*
+ * Loads the lanes of a group that lie in a few rows or spots, as they do in blocks
+ * of odd widths and at clamped borders. Returns false if they are scattered.
+ */
+static __always_inline bool load_runs(u8 *to, const u8 *host, const u32 *offsets,
+				      u32 bits, u32 size, bool is_signed)
+{
+	for (u32 run, strays = 0; bits; bits &= ~run) {
+		s64 start = row_start(offsets, bits, size);
+		u32 spot = offsets[__builtin_ctz(bits)];
+
+		run = in_step(offsets, start, size) & bits;
+		if (worth_a_vector(run, bits)) {
+			load_row(to, host + start, run, size, is_signed);
+			continue;
+		}
+		run = in_step(offsets, spot, 0) & bits;
+		if (!worth_a_vector(run, bits) && strays++)
+			return false;
+		load_spot(to, host + spot, run, size, is_signed);
+	}
+	return true;
+}
+
+/* The lanes of the pass from group @g on. */
+static __always_inline union hetacc_mask lanes_from(const struct access *access,
+						    u32 g)
+{
+	union hetacc_mask lanes;
+
+	for_each_word(w)
+		lanes.word[w] = access->lanes->word[w] &
+				~mask_word_below((s64)g * HETACC_GROUP, w);
+	return lanes;
+}
+
+/* Runs @statement for each lane, with few branches that are hard to predict. */
+#define for_each_scattered(lane, lanes, statement)                             \
+	for (size_t first = 0; first < HETACC_LANES; first += 64) {            \
+		if (~(lanes).word[first / 64]) {                               \
+			for_each_bit(i, (lanes).word[first / 64]) {            \
+				const size_t lane = first + i;                 \
+									       \
+				statement;                                     \
+			}                                                      \
+			continue;                                              \
+		}                                                              \
+		_Pragma("GCC unroll 16") for (size_t i = 0; i < 64; i++) {     \
+			const size_t lane = first + i;                         \
+									       \
+			statement;                                             \
+		}                                                              \
+	}
+
+/* Once one group is scattered, the rest are taken to be. */
+static __always_inline void gather(const struct access *access, const u32 *offsets,
+				   u8 *room, u32 size, bool is_signed)
 {
 	const u32 width = register_size(size);
-	s64 start = row_start(offsets, bits, size);
-	u32 spot = offsets[__builtin_ctz(bits)];
+	const u8 *host = access->host;
+	union hetacc_mask rest;
 
-	if (evenly_spaced(offsets, bits, start, size)) {
-		load_row(to, host + start, bits, size, is_signed);
-	} else if (evenly_spaced(offsets, bits, spot, 0)) {
-		load_spot(to, host + spot, bits, size, is_signed);
-	} else if (bits == GROUP_ALL) {
-#pragma GCC unroll 16
-		for (size_t i = 0; i < HETACC_GROUP; i++)
-			write_element(to + i * width, width,
-				      load_element(host + offsets[i], size, is_signed));
-	} else {
-		for_each_bit(i, bits)
-			write_element(to + i * width, width,
-				      load_element(host + offsets[i], size, is_signed));
+	for_each_bit(g, access->groups) {
+		if (load_runs(room + g * HETACC_GROUP * width, host,
+			      &offsets[g * HETACC_GROUP], access->lanes->group[g], size,
+			      is_signed))
+			continue;
+		rest = lanes_from(access, g);
+		for_each_scattered(lane, rest,
+				   write_element(room + lane * width, width,
+						 load_element(host + offsets[lane],
+							      size, is_signed)));
+		return;
 	}
 }
 
@@ -146,25 +204,23 @@ static __always_inline void load_pass(const struct hetacc_engine *e,
 	const u8 *host = access->host;
 
 	if (access->layout == AT_ROWS && !access->ragged) {
-		for_each_bit(g, access->groups)
-			load_row(room + g * row, host + offsets[g], GROUP_ALL, size,
-				 is_signed);
+		for_each_group(g, access->groups,
+			       load_row(room + g * row, host + offsets[g], GROUP_ALL,
+					size, is_signed));
 	} else if (access->layout == AT_ROWS) {
 		for_each_bit(g, access->groups)
 			load_row(room + g * row, host + offsets[g], bits[g], size,
 				 is_signed);
 	} else if (access->layout == AT_SPOTS) {
-		for_each_bit(g, access->groups)
-			load_spot(room + g * row, host + offsets[g], GROUP_ALL, size,
-				  is_signed);
+		for_each_group(g, access->groups,
+			       load_spot(room + g * row, host + offsets[g], GROUP_ALL,
+					 size, is_signed));
 	} else if (size == 8 && access->word_gap) {
 		for_each_lane(lane, access->lanes)
 			((u64 *)room)[lane] =
 				load_words(host + offsets[lane], access->word_gap);
 	} else {
-		for_each_bit(g, access->groups)
-			gather(room + g * row, host, &offsets[g * HETACC_GROUP],
-			       bits[g], size, is_signed);
+		gather(access, offsets, room, size, is_signed);
 	}
 }
 
@@ -187,19 +243,40 @@ static __always_inline void store_row(u8 *to, const u8 *from, u32 bits, u32 size
 	}
 }
 
-static __always_inline void scatter(u8 *host, const u32 *offsets, const u8 *from,
-				    u32 bits, u32 size)
+/* Like load_runs(), but a run must not overtake a lane that it might overwrite. */
+static __always_inline bool store_runs(u8 *host, const u32 *offsets, const u8 *from,
+				       u32 bits, u32 size)
+{
+	for (u32 run; bits; bits &= ~run) {
+		s64 start = row_start(offsets, bits, size);
+		u32 others = bits & ~in_step(offsets, start, size);
+
+		run = bits & ((others & -others) - 1);
+		if (!worth_a_vector(run, bits))
+			return false;
+		store_row(host + start, from, run, size);
+	}
+	return true;
+}
+
+static __always_inline void scatter(const struct access *access, const u32 *offsets,
+				    struct source data, u32 size)
 {
 	const u32 width = register_size(size);
-	s64 start = row_start(offsets, bits, size);
+	u8 *host = access->host;
+	union hetacc_mask rest;
 
-	if (evenly_spaced(offsets, bits, start, size)) {
-		store_row(host + start, from, bits, size);
+	for_each_bit(g, access->groups) {
+		if (store_runs(host, &offsets[g * HETACC_GROUP],
+			       source_at(data, g, 0, width), access->lanes->group[g],
+			       size))
+			continue;
+		rest = lanes_from(access, g);
+		for_each_scattered(lane, rest,
+				   write_element(host + offsets[lane], size,
+						 source_lane(data, lane, width)));
 		return;
 	}
-	for_each_bit(i, bits)
-		write_element(host + offsets[i], size,
-			      read_element(from + i * width, width));
 }
 
 /* Where lanes store to one address, the highest wins. */
@@ -212,9 +289,9 @@ static __always_inline void store_pass(const struct hetacc_engine *e,
 	u8 *host = access->host;
 
 	if (access->layout == AT_ROWS && !access->ragged) {
-		for_each_bit(g, access->groups)
-			store_row(host + offsets[g], source_at(data, g, 0, width),
-				  GROUP_ALL, size);
+		for_each_group(g, access->groups,
+			       store_row(host + offsets[g],
+					 source_at(data, g, 0, width), GROUP_ALL, size));
 	} else if (access->layout == AT_ROWS) {
 		for_each_bit(g, access->groups)
 			store_row(host + offsets[g], source_at(data, g, 0, width),
@@ -231,9 +308,7 @@ static __always_inline void store_pass(const struct hetacc_engine *e,
 			store_words(host + offsets[lane], access->word_gap,
 				    source_lane(data, lane, 8));
 	} else {
-		for_each_bit(g, access->groups)
-			scatter(host, &offsets[g * HETACC_GROUP],
-				source_at(data, g, 0, width), bits[g], size);
+		scatter(access, offsets, data, size);
 	}
 }
 

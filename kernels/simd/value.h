@@ -15,6 +15,19 @@
 #define for_each_vector(k, lanes) \
 	_Pragma("GCC unroll 8") for (size_t k = 0; k < HETACC_GROUP; k += (lanes))
 
+/* Runs a short @statement for each group, with no loop at all in a whole wave. */
+#define for_each_group(g, groups, statement)                                  \
+	do {                                                                  \
+		if ((groups) == GROUP_ALL) {                                  \
+			_Pragma("GCC unroll 16") for (size_t g = 0;           \
+						      g < HETACC_GROUPS; g++) \
+				statement;                                    \
+		} else {                                                      \
+			for_each_bit(g, groups)                               \
+				statement;                                    \
+		}                                                             \
+	} while (0)
+
 /* A value as lanes. A uniform one is a single group that does not move. */
 struct source {
 	const u8 *at;

@@ -150,6 +150,17 @@ static __always_inline void vstore_masked(u32 *to, u32 bits, vu32 v)
 #endif
 }
 
+/* The full products of the lanes' low 32 bits. */
+static __always_inline vu64 vmul_low_halves(vu64 a, vu64 b)
+{
+#if VEC_BYTES > 16
+	__asm__("vpmuludq %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
+#else
+	__asm__("pmuludq %1, %0" : "+x"(a) : "x"(b));
+#endif
+	return a;
+}
+
 static __always_inline vf32 vabs(vf32 x)
 {
 	return (vf32)((vu32)x & ~F32_SIGN);

@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Runs a chain of steps, which may be one step long, on a stretch of the wave at a
+ * time. The stretch's running result stays in eight vector registers, so a link
+ * costs no store, and a uniform source costs no load.
+ */
+#ifndef HETACC_SIMD_CHAIN_H
+#define HETACC_SIMD_CHAIN_H
+
+#include "arithmetic.h"
+
+#define STRETCH_VECTORS 8
+#define STRETCH_LANES (STRETCH_VECTORS * VEC_LANES)
+#define STRETCH_GROUPS (STRETCH_LANES / HETACC_GROUP)
+
+#define for_each_result(i) \
+	_Pragma("GCC unroll 8") for (size_t i = 0; i < STRETCH_VECTORS; i++)
+
+typedef vu32 link_fn(vu32 a, vu32 b, vu32 c, u32 mod);
+
+/* A source other than the running result: @lanes if it varies, else @all. */
+struct side {
+	bool varies;
+	const vu32 *lanes;
+	vu32 all;
+};
+
+/* @origin is the wave's address plus the stretch's offset in a register. */
+static __always_inline struct side side_of(const struct hetacc_value *value,
+					   const u8 *origin, bool varies)
+{
+	if (varies)
+		return (struct side){ true, (const vu32 *)(origin + value->lanes),
+				      { 0 } };
+	return (struct side){ false, NULL, splat_bits(value->shape.base, 4) };
+}
+
+static __always_inline vu32 side_at(struct side side, size_t i)
+{
+	return side.varies ? side.lanes[i] : side.all;
+}
+
+static __always_inline void link_stretch(link_fn *link, u32 sources, bool into_last,
+					 vu32 *result, struct side x, struct side y,
+					 u32 mod)
+{
+	for_each_result(i) {
+		if (!into_last)
+			result[i] = link(result[i], side_at(x, i), side_at(y, i), mod);
+		else if (sources == 2)
+			result[i] = link(side_at(x, i), result[i], result[i], mod);
+		else
+			result[i] = link(side_at(x, i), side_at(y, i), result[i], mod);
+	}
+}
+
+/* Each mix of uniform and varying sources gets its own straight code. */
+static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
+				     vu32 *result, const struct hetacc_step *s,
+				     const struct hetacc_value *values,
+				     const u8 *origin)
+{
+	const struct hetacc_value *x = &values[into_last ? s->a : s->b];
+	const struct hetacc_value *y = &values[into_last ? s->b : s->c];
+	bool y_varies = sources == 3 && y->form;
+
+#define WITH(x_varies, y_varies)                                        \
+	link_stretch(link, sources, into_last, result,                  \
+		     side_of(x, origin, x_varies), side_of(y, origin, y_varies), \
+		     s->mod)
+	if (x->form && y_varies)
+		WITH(true, true);
+	else if (x->form)
+		WITH(true, false);
+	else if (y_varies)
+		WITH(false, true);
+	else
+		WITH(false, false);
+#undef WITH
+}
+
+#define LINK_CASE(name, sources, commutes, on_floats)                            \
+	case HETACC_OP_##name:                                                   \
+		if (into_last && (sources == 3 || !commutes))                    \
+			run_link(link_##name, sources, true, result, s, values,  \
+				 origin);                                        \
+		else                                                             \
+			run_link(link_##name, sources, false, result, s, values, \
+				 origin);                                        \
+		break;
+
+static __always_inline void run_links(vu32 *result, const struct hetacc_step *s,
+				      const struct hetacc_step *last,
+				      const struct hetacc_value *values,
+				      const u8 *origin)
+{
+	const struct hetacc_value *first = &values[s->a];
+	bool into_last = false;
+
+	if (first->form)
+		for_each_result(i)
+			result[i] = side_at(side_of(first, origin, true), i);
+	else
+		for_each_result(i)
+			result[i] = splat_bits(first->shape.base, 4);
+
+	for (;; into_last = (++s)->imm & HETACC_CHAIN_INTO_LAST) {
+		switch (s->op) {
+			HETACC_LINKS(LINK_CASE)
+		default:
+			__builtin_unreachable();
+		}
+		if (s == last)
+			break;
+	}
+	if (last->imm & HETACC_CHAIN_FLOAT)
+		for_each_result(i)
+			result[i] = (vu32)vcanonical((vf32)result[i]);
+}
+
+static __always_inline bool has_affine(const struct hetacc_value *values,
+				       const struct hetacc_step *s)
+{
+	return values[s->a].form == HETACC_AFFINE ||
+	       values[s->b].form == HETACC_AFFINE ||
+	       values[s->c].form == HETACC_AFFINE;
+}
+
+/* Moves @e->step past the steps that it ran. Returns false if it ran none. */
+static noinline bool run_chain(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	const struct hetacc_step *last = s, *end = s + (s->imm & HETACC_CHAIN_FOLLOWERS);
+	struct hetacc_value *values = e->values, *dst;
+	const u8 *origin = (const u8 *)e->wave;
+	const u16 *bits = e->mask.group;
+	bool held;
+
+	if (has_affine(values, s))
+		return false;
+	/* Any first part of a chain is a chain. */
+	while (last < end && !has_affine(values, last + 1))
+		last++;
+	dst = &values[last->dst];
+	held = is_held(e, last);
+	if (held && dst->form != HETACC_VARYING) {
+		spread(e, dst, 4, mask_groups(&e->wave->alive), lanes_of(e, dst));
+		dst->form = HETACC_VARYING;
+	}
+
+	for (u32 groups = e->groups; groups; groups >>= STRETCH_GROUPS) {
+		vu32 result[STRETCH_VECTORS], *to = (vu32 *)(origin + dst->lanes);
+
+		if (groups & ((1u << STRETCH_GROUPS) - 1)) {
+			run_links(result, s, last, values, origin);
+			if (held)
+				for_each_result(i)
+					result[i] = vblend(
+						bits[i * VEC_LANES / HETACC_GROUP] >>
+							i * VEC_LANES % HETACC_GROUP,
+						result[i], to[i]);
+			for_each_result(i)
+				to[i] = result[i];
+		}
+		origin += STRETCH_LANES * sizeof(u32);
+		bits += STRETCH_GROUPS;
+	}
+	dst->form = HETACC_VARYING;
+	e->fuel -= (last - s) * e->cost;
+	e->step = last + 1;
+	return true;
+}
+
+#endif /* HETACC_SIMD_CHAIN_H */
