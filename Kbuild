@@ -27,6 +27,8 @@ hetacc-hot-flags := -O2 -D__NO_FORTIFY $(hetacc-simd-flags)
 define hetacc-vector-flags
 CFLAGS_REMOVE_kernels/$(1)_$(2).o := $(hetacc-cold-flags)
 CFLAGS_kernels/$(1)_$(2).o := $(hetacc-hot-flags) $(hetacc-$(2)-flags)
+# sparse does not know vector types.
+$(obj)/kernels/$(1)_$(2).o: CHECK := true
 endef
 
 $(foreach level,$(hetacc-levels),$(foreach unit,$(hetacc-simd-units), \

@@ -93,7 +93,8 @@ list-kselftests:
 
 tidy-flags:
 	@echo $(filter-out -Werror,$(ALL_CFLAGS)) $(hetacc-avx512-flags) \
-		-DHETACC_VERSION=\"\" -I$(B)/include -isystem /usr/include/libdrm \
+		-DHETACC_VERSION=\"\" -DHETCC_CLANG=\"\" \
+		-I$(B)/include -isystem /usr/include/libdrm \
 		-isystem $(KERNEL_SOURCE)/tools/testing/selftests
 
 module:

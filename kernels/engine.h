@@ -152,7 +152,10 @@ hetacc_tensor_unit(const struct hetacc_engine *e)
 
 static inline u64 hetacc_cycles(void)
 {
-	return __builtin_ia32_rdtsc();
+	u32 low, high;
+
+	asm volatile("rdtsc" : "=a"(low), "=d"(high));
+	return (u64)high << 32 | low;
 }
 
 /* block.c */

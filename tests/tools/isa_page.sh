@@ -4,5 +4,6 @@
 set -euo pipefail
 . tests/tools/common
 
-"$B/tests/isa-tables" <docs/isa.md | diff -u docs/isa.md - ||
+exits 0 "$B/tests/isa-tables" <docs/isa.md
+diff -u docs/isa.md "$TMPDIR/out" ||
 	fail "docs/isa.md is out of date; run 'make docs'"

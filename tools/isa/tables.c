@@ -23,14 +23,15 @@ static void row(int number, const char *const *cell)
 
 static void opcodes(void)
 {
-#define OPCODE(name, mnemonic, dst, a, b, c, mod, imm, text) \
-	ROW(HETACC_OP_##name, "`" mnemonic "`", #dst, #a, #b, #c, #mod, #imm, text)
+#define OPCODE(name, mnemonic, dst, a, b, c, mod, imm, text)                  \
+	ROW(HETACC_OP_##name, "`" mnemonic "`", #dst, #a, #b, #c, #mod, #imm, \
+	    text)
 	HETACC_OPCODES(OPCODE)
 }
 
 static void tensor_ops(void)
 {
-#define TENSOR(name, mnemonic, family, dst, a, b, c, types, mod, text)    \
+#define TENSOR(name, mnemonic, family, dst, a, b, c, types, mod, text)   \
 	ROW(HETACC_TENSOR_OP_##name, "`" mnemonic "`", #dst, #a, #b, #c, \
 	    #types, #mod, text)
 	HETACC_TENSOR_OPS(TENSOR)
