@@ -9,12 +9,12 @@
 
 using namespace AscendC;
 using Factor = float;
-enum Sign : int8_t {
+enum Polarity : int8_t {
 	MINUS = -1
 };
 
 extern "C" __global__ __aicore__ void scale(__gm__ float *data, Factor factor,
-					    Sign sign, GM_ADDR workspace,
+					    Polarity sign, GM_ADDR workspace,
 					    Plan plan)
 {
 	const LocalTensor<float> ub(TPosition::VECCALC, 0, plan.each);
