@@ -156,7 +156,7 @@ enum hetacc_atom {
 	HETACC_ATOM_EXCH,
 	HETACC_ATOM_INC, /* old >= c ? 0 : old + 1 */
 	HETACC_ATOM_DEC, /* old == 0 || old > c ? c : old - 1 */
-	HETACC_ATOM_ADD_F, /* as floats of the operand's width */
+	HETACC_ATOM_ADD_F, /* as floats; 32 bits flush subnormals in mappings */
 };
 
 #define HETACC_ATOM(operation) ((operation) << 8)

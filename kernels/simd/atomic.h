@@ -14,6 +14,7 @@
 
 struct atomic_step {
 	u32 operation;
+	bool flushes;
 	struct source compared, values;
 	u8 *old;
 };
@@ -27,6 +28,11 @@ static __always_inline u64 add_floats(u64 a, u64 b, u32 size)
 	return ((vu32)vcanonical((vf32)x + (vf32)y))[0];
 }
 
+static __always_inline u32 flush_float(u32 x)
+{
+	return x & 0x7f800000 ? x : x & 0x80000000;
+}
+
 /* What one lane makes of @old, which becomes its result. */
 static __always_inline u64 apply_lane(const struct atomic_step *atom, u32 operation,
 				      size_t lane, u64 old, u32 size)
@@ -37,6 +43,9 @@ static __always_inline u64 apply_lane(const struct atomic_step *atom, u32 operat
 		write_element(atom->old + lane * size, size, old);
 	if (operation == ATOM_CAS)
 		return old == source_lane(atom->compared, lane, size) ? value : old;
+	if (operation == HETACC_ATOM_ADD_F && size == 4 && atom->flushes)
+		return flush_float(
+			add_floats(flush_float(old), flush_float(value), size));
 	if (operation == HETACC_ATOM_ADD_F)
 		return add_floats(old, value, size);
 	value = hetacc_combine(operation, old, value, size);
@@ -131,6 +140,7 @@ static __always_inline bool atomic(struct hetacc_engine *e,
 		if (size == 8 && access.word_gap)
 			return hetacc_fault(e, mask_first(access.lanes),
 					    HETACC_FAULT_OPERAND, 0, 0);
+		atom.flushes = !access.private;
 		/* The commonest gets a loop of its own, with no choice inside. */
 		if (atom.operation == HETACC_ATOM_ADD && !atom.old)
 			apply_pass(e, &access,

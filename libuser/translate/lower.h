@@ -143,10 +143,11 @@ struct instruction {
 
 /* Each ends with a row of zeros. These only compute: */
 extern const struct instruction ptx_integer_rows[], ptx_bit_rows[],
-	ptx_float_rows[], ptx_compare_rows[], ptx_convert_rows[];
+	ptx_float_rows[], ptx_compare_rows[], ptx_convert_rows[],
+	ptx_video_rows[];
 /* and these must not run at all where their guard is false: */
 extern const struct instruction ptx_memory_rows[], ptx_sync_rows[],
-	ptx_flow_rows[];
+	ptx_async_rows[], ptx_matrix_rows[], ptx_flow_rows[];
 
 /* body.c */
 struct binding *body_bind(struct body *body, struct word name,
@@ -179,13 +180,15 @@ struct node *operand_read(struct statement *s, const struct operand *operand,
 void operand_write(struct statement *s, const struct operand *operand,
 		   enum type type, struct node *value);
 u32 operand_length(struct statement *s, const struct operand *operand);
-struct operand operand_item(struct statement *s, const struct operand *operand,
-			    u32 index, u32 count);
 struct node *source(struct statement *s, u32 index, enum type type);
 struct node *source_extended(struct statement *s, u32 index, enum type type);
 struct node *source_address(struct statement *s, u32 index);
 u64 source_literal(struct statement *s, u32 index, u64 limit);
+void source_vector(struct statement *s, u32 index, enum type type, u32 count,
+		   struct node **values);
 void result(struct statement *s, enum type type, struct node *value);
+void result_vector(struct statement *s, enum type type, u32 count,
+		   struct node *const *values);
 
 /* symbol.c */
 struct node *special_register(struct body *body, const struct operand *operand);
@@ -199,8 +202,14 @@ struct node *lower_return(struct statement *s);
 struct node *lower_call(struct statement *s);
 void body_return(struct body *body);
 
-/* lower_float.c */
-int take_rounding(struct statement *s);
+/* What one family of instructions lends to another. */
+struct node *add_saturated(struct statement *s, enum op op, struct node *x,
+			   struct node *y);
+struct node *clamp_integer(struct builder *b, struct node *x, bool sign,
+			   u32 bits, bool to_signed);
+void take_cache_hints(struct statement *s);
+u16 take_relation(struct statement *s, enum type type);
+u16 take_rounding_or_even(struct statement *s);
 struct node *float_convert(struct builder *b, enum type to, enum type from,
 			   u16 round, struct node *x);
 struct node *float_flush(struct builder *b, enum type type, struct node *x);
@@ -236,6 +245,14 @@ static inline struct node *pack_halves(struct builder *b, struct node *low,
 static inline struct node *half_of(struct builder *b, struct node *x, u32 which)
 {
 	return which ? ir_opi(b, OP_SHR_U32, x, 16) : x;
+}
+
+/* The first part of a split access checks the alignment of the whole. */
+static inline u16 alignment(u32 index, u32 count, u32 bytes)
+{
+	return index || count == 1 ?
+		       0 :
+		       HETACC_MEM(0, __builtin_ctz(count * bytes));
 }
 
 #endif /* PTX_LOWER_H */

@@ -30,7 +30,7 @@ static const struct relation {
 	{ ".nan", UNORDERED, FLOATS },
 };
 
-static u16 take_relation(struct statement *s, enum type type)
+u16 take_relation(struct statement *s, enum type type)
 {
 	for (u32 i = 0; i < ARRAY_SIZE(relations); i++)
 		if (relations[i].types >> type & 1 &&

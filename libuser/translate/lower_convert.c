@@ -33,28 +33,6 @@ static struct node *part_of(struct builder *b, struct node *x, u32 offset)
 	return offset % 4 ? ir_opi(b, OP_SHR_U32, x, offset % 4 * 8) : x;
 }
 
-static void read_items(struct statement *s, enum type type, u32 count,
-		       struct node **values)
-{
-	for (u32 i = 0; i < count; i++) {
-		struct operand item =
-			operand_item(s, take_operand(s, 1), i, count);
-
-		values[i] = operand_read(s, &item, type);
-	}
-}
-
-static void write_items(struct statement *s, enum type type, u32 count,
-			struct node *const *values)
-{
-	for (u32 i = 0; i < count; i++) {
-		struct operand item =
-			operand_item(s, take_operand(s, 0), i, count);
-
-		operand_write(s, &item, type, values[i]);
-	}
-}
-
 /* A 128-bit register is a vector of two 64-bit ones. */
 static struct node *lower_mov(struct statement *s)
 {
@@ -68,8 +46,8 @@ static struct node *lower_mov(struct statement *s)
 	if (!s->type || take_any(s, ".v2", ".v4") >= 0) {
 		if (to != 2 && (to != 4 || !s->type))
 			refuse(s);
-		read_items(s, s->type ?: TYPE_B64, to, values);
-		write_items(s, s->type ?: TYPE_B64, to, values);
+		source_vector(s, 1, s->type ?: TYPE_B64, to, values);
+		result_vector(s, s->type ?: TYPE_B64, to, values);
 		return NULL;
 	}
 	if (count <= 1)
@@ -77,19 +55,19 @@ static struct node *lower_mov(struct statement *s)
 	if ((count != 2 && count != 4) || count > bytes)
 		refuse(s);
 	if (from > 1) {
-		read_items(s, bits_type(bytes / count), count, values);
+		source_vector(s, 1, bits_type(bytes / count), count, values);
 		return join(s->b, values, count, bytes / count);
 	}
 	for (u32 i = 0; i < count; i++)
 		values[i] =
 			part_of(s->b, source(s, 1, s->type), i * bytes / count);
-	write_items(s, bits_type(bytes / count), count, values);
+	result_vector(s, bits_type(bytes / count), count, values);
 	return NULL;
 }
 
 /* Limits @x, which is signed if @sign, to the range of @bits. */
-static struct node *clamp(struct builder *b, struct node *x, bool sign,
-			  u32 bits, bool to_signed)
+struct node *clamp_integer(struct builder *b, struct node *x, bool sign,
+			   u32 bits, bool to_signed)
 {
 	u64 highest = low_bits(bits - to_signed);
 
@@ -108,8 +86,8 @@ static struct node *integer_to_integer(struct statement *s, enum type from)
 				 source(s, 1, from);
 
 	if (saturate)
-		x = clamp(s->b, x, sign, type_bits(s->type),
-			  type_is_signed(s->type));
+		x = clamp_integer(s->b, x, sign, type_bits(s->type),
+				  type_is_signed(s->type));
 	if (x->bank == type_bank(s->type))
 		return x;
 	return ir_op1(s->b,
@@ -136,15 +114,21 @@ static struct node *float_to_integer(struct statement *s, enum type from)
 {
 	int round = take_integer_rounding(s);
 	bool sign = type_is_signed(s->type);
-	struct node *x = source(s, 1, from);
+	struct node *x = source(s, 1, from), *whole;
 
 	if (round < 0)
 		refuse(s);
 	take(s, ".sat");
 	if (take(s, ".ftz") && from == TYPE_F32)
 		x = float_flush(s->b, from, x);
-	x = float_convert(s->b, promoted(s->type), from, round, x);
-	return clamp(s->b, x, sign, type_bits(s->type), sign);
+	whole = float_convert(s->b, promoted(s->type), from, round, x);
+	whole = clamp_integer(s->b, whole, sign, type_bits(s->type), sign);
+	if (from != TYPE_F64 || type_bytes(s->type) > 2)
+		return whole;
+	/* A double's NaN gives the top bit, however narrow the integer. */
+	x = ir_op(s->b, OP_CMP_F64, HETACC_CMP_NAN, x, x, NULL);
+	return ir_select(s->b, x, ir_u32(s->b, 1u << (type_bits(s->type) - 1)),
+			 whole);
 }
 
 /* The modifiers of a conversion to a float. */
@@ -180,7 +164,8 @@ static struct node *to_float(struct builder *b, const struct conversion *c,
 	bool works = c->whole >= 0 || c->saturate || c->relu;
 	enum type type = c->from;
 
-	if (c->flush && type == TYPE_F32)
+	/* A GPU ignores .ftz on the way to 16 bits. */
+	if (c->flush && type == TYPE_F32 && type_bytes(c->to) > 2)
 		x = float_flush(b, type, x);
 	if (works && type != TYPE_F64) {
 		x = float_convert(b, TYPE_F32, type, c->round, x);
@@ -222,8 +207,9 @@ static struct node *lower_pack(struct statement *s)
 		refuse(s);
 	x = bits == 16 ? ir_u32(b, 0) : source(s, 3, take_type(s, TYPES(B32)));
 	for (u32 i = 1; i <= 2; i++) {
-		struct node *field = clamp(b, source(s, i, TYPE_S32), true,
-					   bits, type_is_signed(s->type));
+		struct node *field = clamp_integer(b, source(s, i, TYPE_S32),
+						   true, bits,
+						   type_is_signed(s->type));
 
 		field = ir_extend(b, field, bits, false);
 		x = ir_op2(b, OP_OR_32, ir_opi(b, OP_SHL_32, x, bits), field);
@@ -236,7 +222,6 @@ static struct node *lower_cvt(struct statement *s)
 {
 	struct conversion c = { .to = type_element(s->type) };
 	struct node *x;
-	int round;
 
 	if (take(s, ".pack"))
 		return lower_pack(s);
@@ -247,8 +232,7 @@ static struct node *lower_cvt(struct statement *s)
 		return type_is_float(c.from) ? float_to_integer(s, c.from) :
 					       integer_to_integer(s, c.from);
 
-	round = take_rounding(s);
-	c.round = round < 0 ? HETACC_ROUND_EVEN : round;
+	c.round = take_rounding_or_even(s);
 	c.whole = take_integer_rounding(s);
 	c.flush = take(s, ".ftz");
 	c.saturate = take(s, ".sat");

@@ -15,15 +15,23 @@ struct element {
 	struct builder *b;
 	enum op op;
 	u16 round;
+	bool exact; /* the rounding is spelled out */
 	bool contracts;
 	bool keeps_nan;
 	struct node *x[3];
 };
 
 /* Returns an &enum hetacc_round, or -1. */
-int take_rounding(struct statement *s)
+static int take_rounding(struct statement *s)
 {
 	return take_any(s, ".rn", ".rz", ".rm", ".rp");
+}
+
+u16 take_rounding_or_even(struct statement *s)
+{
+	int round = take_rounding(s);
+
+	return round < 0 ? HETACC_ROUND_EVEN : round;
 }
 
 /* Between floats, or between a float and an integer that fills its bank. */
@@ -128,6 +136,34 @@ static struct node *compute_tanh(const struct element *e)
 			 x, y);
 }
 
+/*
+ * A GPU flushes a result that would be subnormal had its exponent no limit, and
+ * so also the few that only the coarse rounding of subnormals makes normal. For
+ * floats the test costs four times the operation, so only exact products and
+ * quotients get it; twice the result has all its bits.
+ */
+static struct node *flush_barely_normal(const struct element *e, enum type type,
+					struct node *x)
+{
+	const u64 half_limit
+		[] = { [BANK_R] = 0x387ff000, [BANK_D] = 0x3f0ffe0000000000 };
+	u64 sign = 1ull << (bank_bits(x->bank) - 1), limit = 2 << 23;
+	struct builder *b = e->b;
+	struct node *probe = x;
+
+	if (type == TYPE_F16)
+		limit = half_limit[x->bank];
+	else if (e->exact && e->x[1] &&
+		 (e->op == OP_MUL_F32 || e->op == OP_DIV_F32))
+		probe = ir_op(b, e->op, e->round,
+			      ir_op2(b, OP_ADD_F32, e->x[0], e->x[0]), e->x[1],
+			      NULL);
+	else
+		return x;
+	probe = ir_cmpi(b, CMP_LT, ir_opi(b, OP_AND_32, probe, ~sign), limit);
+	return ir_select(b, probe, ir_opi(b, OP_AND_32, x, sign), x);
+}
+
 /* Applies @compute to each element, with .ftz, .sat and .relu around it. */
 static struct node *elementwise(struct statement *s, struct element *e,
 				u32 sources,
@@ -158,6 +194,7 @@ static struct node *elementwise(struct statement *s, struct element *e,
 			e->x[i] = float_convert(b, wide, type, 0, x);
 		}
 		x = compute(e);
+		x = flush ? flush_barely_normal(e, type, x) : x;
 		x = relu ? float_relu(b, x) : x;
 		if (saturate && wide == TYPE_F64)
 			x = ir_op2(b, OP_MIN_F64, ir_opi(b, OP_MAX_F64, x, 0),
@@ -176,6 +213,7 @@ static struct node *lower_rounded(struct statement *s)
 	int round = take_rounding(s);
 	struct element e = { .op = s->row->op,
 			     .round = round < 0 ? 0 : round,
+			     .exact = round >= 0,
 			     .contracts = round < 0 };
 
 	if (e.op == OP_DIV_F32 || e.op == OP_SQRT_F32)

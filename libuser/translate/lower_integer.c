@@ -12,8 +12,8 @@ static struct node *widen(struct statement *s, struct node *x)
 	return ir_op1(s->b, type_is_signed(s->type) ? OP_SEXT : OP_ZEXT, x);
 }
 
-static struct node *add_saturated(struct statement *s, enum op op,
-				  struct node *x, struct node *y)
+struct node *add_saturated(struct statement *s, enum op op, struct node *x,
+			   struct node *y)
 {
 	struct node *exact;
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Loads, stores, atomics, asynchronous copies and the stack. */
+/* Loads, stores, atomics and the stack. */
 #include "lower.h"
 
 #define STACK_ALIGN 16
@@ -12,7 +12,7 @@ struct access {
 	bool acquires, releases;
 };
 
-static void take_cache_hints(struct statement *s)
+void take_cache_hints(struct statement *s)
 {
 	static const char *const hints[] = { ".ca",
 					     ".cs",
@@ -87,14 +87,6 @@ static enum op store_op(u32 bytes)
 	return OP_ST_8 + __builtin_ctz(bytes);
 }
 
-/* The first part of a split access checks the alignment of the whole. */
-static u16 alignment(u32 index, u32 count, u32 bytes)
-{
-	return index || count == 1 ?
-		       0 :
-		       HETACC_MEM(0, __builtin_ctz(count * bytes));
-}
-
 /* Loads a vector in one access, so that nobody sees it half written. */
 static void load_whole(struct statement *s, const struct access *access,
 		       struct node **values)
@@ -139,12 +131,7 @@ static struct node *lower_ld(struct statement *s)
 							   0),
 				access.address, i * bytes);
 	end_access(s, &access);
-	for (u32 i = 0; i < access.count; i++) {
-		struct operand item =
-			operand_item(s, take_operand(s, 0), i, access.count);
-
-		operand_write(s, &item, s->type, values[i]);
-	}
+	result_vector(s, s->type, access.count, values);
 	return NULL;
 }
 
@@ -181,12 +168,7 @@ static struct node *lower_st(struct statement *s)
 	u32 bytes = type_bytes(s->type);
 	struct node *values[8] = {};
 
-	for (u32 i = 0; i < access.count; i++) {
-		struct operand item =
-			operand_item(s, take_operand(s, 1), i, access.count);
-
-		values[i] = operand_read(s, &item, s->type);
-	}
+	source_vector(s, 1, s->type, access.count, values);
 	if (access.coherent)
 		store_whole(s, &access, values);
 	else
@@ -305,95 +287,6 @@ static struct node *lower_atom(struct statement *s)
 	return first ? old : NULL;
 }
 
-/* Copies the first @valid of @bytes, and fills the rest with zeros. */
-static void copy_partly(struct builder *b, struct node *to, struct node *from,
-			u32 bytes, struct node *valid)
-{
-	struct block *next = ir_block(b->function),
-		     *copy = ir_block(b->function);
-	struct block *done = ir_block(b->function);
-	struct variable *position = ir_variable(b, BANK_R);
-	struct node *at, *byte;
-
-	for (u32 i = 0; i < bytes; i += 4)
-		ir_store(b, OP_ST_32, alignment(i, bytes / 4, 4), to, i,
-			 ir_u32(b, 0));
-	ir_set(b, position, ir_u32(b, 0));
-	ir_jump(b, next);
-	b->block = next;
-	at = ir_get(b, position);
-	ir_branch(b, ir_cmp(b, CMP_BELOW, at, valid), copy, done);
-	b->block = copy;
-	ir_set(b, position, ir_opi(b, OP_ADD_32, at, 1));
-	at = ir_op1(b, OP_ZEXT, at);
-	byte = ir_load(b, OP_LD_U8, 0, ir_op2(b, OP_ADD_64, from, at), 0);
-	ir_store(b, OP_ST_8, 0, ir_op2(b, OP_ADD_64, to, at), 0, byte);
-	ir_jump(b, next);
-	b->block = done;
-}
-
-/* The fourth operand is the number of valid bytes, or whether none is. */
-static struct node *valid_bytes(struct statement *s, u32 bytes)
-{
-	const struct operand *operand = take_operand(s, 3);
-	const struct binding *binding =
-		operand->kind == OPERAND_NAME ?
-			body_find(s->body, operand->name) :
-			NULL;
-
-	if (binding && binding->type == TYPE_PRED)
-		return ir_selecti(s->b, source(s, 3, TYPE_PRED), 0, bytes);
-	return source(s, 3, TYPE_U32);
-}
-
-/* The copy is made at once, which leaves nothing to wait for. */
-static struct node *lower_cp(struct statement *s)
-{
-	struct builder *b = s->b;
-	struct block *done = NULL;
-	struct node *to, *from;
-	u32 bytes;
-
-	if (!take(s, ".async"))
-		refuse(s);
-	if (take_any(s, ".commit_group", ".wait_group", ".wait_all") >= 0) {
-		s->operands_taken = 1;
-		return NULL;
-	}
-	take(s, ".cg");
-	take_cache_hints(s);
-	if (take_any(s, ".shared", ".shared::cta") < 0 || !take(s, ".global"))
-		refuse(s);
-	to = source_address(s, 0);
-	from = source_address(s, 1);
-	bytes = source_literal(s, 2, 16);
-	if (bytes != 4 && bytes != 8 && bytes != 16)
-		refuse(s);
-	if (s->nr_operands > 3) {
-		struct node *valid = valid_bytes(s, bytes);
-		struct block *part = ir_block(b->function),
-			     *all = ir_block(b->function);
-
-		done = ir_block(b->function);
-		ir_branch(b, ir_cmpi(b, CMP_BELOW, valid, bytes), part, all);
-		b->block = part;
-		copy_partly(b, to, from, bytes, valid);
-		ir_jump(b, done);
-		b->block = all;
-	}
-	for (u32 i = 0; i < bytes; i += 4) {
-		u16 mod = alignment(i, bytes / 4, 4);
-
-		ir_store(b, OP_ST_32, mod, to, i,
-			 ir_load(b, OP_LD_32, mod, from, i));
-	}
-	if (done) {
-		ir_jump(b, done);
-		b->block = done;
-	}
-	return NULL;
-}
-
 /* PTX defines these as hints to caches that this device does not have. */
 static struct node *lower_hint(struct statement *s)
 {
@@ -457,7 +350,7 @@ const struct instruction ptx_memory_rows[] = {
 	{ "st", DATA, lower_st, 0, 0 },
 	{ "atom", NUMBERS, lower_atom, 1, 0 },
 	{ "red", NUMBERS, lower_atom, 0, 0 },
-	{ "cp", UNTYPED, lower_cp, 0, 0 },
+
 	{ "prefetch", UNTYPED, lower_hint, 0, 0 },
 	{ "prefetchu", UNTYPED, lower_hint, 0, 0 },
 	{ "applypriority", UNTYPED, lower_hint, 0, 0 },

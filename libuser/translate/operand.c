@@ -123,8 +123,9 @@ u32 operand_length(struct statement *s, const struct operand *operand)
 							      1;
 }
 
-struct operand operand_item(struct statement *s, const struct operand *operand,
-			    u32 index, u32 count)
+static struct operand operand_item(struct statement *s,
+				   const struct operand *operand, u32 index,
+				   u32 count)
 {
 	struct operand item = *operand;
 
@@ -275,4 +276,26 @@ void result(struct statement *s, enum type type, struct node *value)
 	if (operand->second)
 		bad_operand(s, operand);
 	operand_write(s, operand, type, value);
+}
+
+void source_vector(struct statement *s, u32 index, enum type type, u32 count,
+		   struct node **values)
+{
+	for (u32 i = 0; i < count; i++) {
+		struct operand item =
+			operand_item(s, take_operand(s, index), i, count);
+
+		values[i] = operand_read(s, &item, type);
+	}
+}
+
+void result_vector(struct statement *s, enum type type, u32 count,
+		   struct node *const *values)
+{
+	for (u32 i = 0; i < count; i++) {
+		struct operand item =
+			operand_item(s, take_operand(s, 0), i, count);
+
+		operand_write(s, &item, type, values[i]);
+	}
 }

@@ -316,6 +316,24 @@ static struct node *rewrite_permute(struct builder *b, struct node *x,
 	return x->zeros & sign ? ir_opi(b, OP_AND_32, x, sign * 2 - 1) : NULL;
 }
 
+/* Whether the float @x is no subnormal number, looking through a few nodes. */
+static bool is_flushed(struct node *x, u32 steps)
+{
+	u32 from = HETACC_CVT_FROM(x->mod);
+	u32 chosen = x->op == OP_SEL_32 ? 2 : x->op == OP_PHI ? x->nr_args : 0;
+
+	if (is_const(x))
+		return x->imm & 0x7f800000 || !(x->imm & INT32_MAX);
+	if (x->op == OP_CVT_RR)
+		return HETACC_CVT_TO(x->mod) == HETACC_TYPE_F32 &&
+		       from != HETACC_TYPE_BF16;
+	if (!chosen || !steps || chosen > 4)
+		return x->op == OP_FTZ_F32;
+	while (chosen && is_flushed(ir_current(x->args[chosen - 1]), steps - 1))
+		chosen--;
+	return !chosen;
+}
+
 struct node *rewrite_node(struct builder *b, struct node *node)
 {
 	struct node *x = node->own_args[0], *y = node->own_args[1];
@@ -357,6 +375,8 @@ struct node *rewrite_node(struct builder *b, struct node *node)
 		return rewrite_pred(b, node);
 	case OP_SEL_32:
 		return rewrite_select(b, x, y, node->args[2]);
+	case OP_FTZ_F32:
+		return is_flushed(x, 2) ? x : NULL;
 	case OP_PRMT_32:
 		return rewrite_permute(b, x, y, node->args[2]);
 	default:

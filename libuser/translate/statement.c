@@ -8,8 +8,10 @@ static const struct family {
 } families[] = {
 	{ ptx_integer_rows, true }, { ptx_bit_rows, true },
 	{ ptx_float_rows, true },   { ptx_compare_rows, true },
-	{ ptx_convert_rows, true }, { ptx_memory_rows, false },
-	{ ptx_sync_rows, false },   { ptx_flow_rows, false },
+	{ ptx_convert_rows, true }, { ptx_video_rows, true },
+	{ ptx_memory_rows, false }, { ptx_async_rows, false },
+	{ ptx_matrix_rows, false }, { ptx_sync_rows, false },
+	{ ptx_flow_rows, false },
 };
 
 /* One of the rows that have the same name. */

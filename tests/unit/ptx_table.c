@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+/*
+ * ptx_table [TABLE [RESULTS]]: every row of tests/ptx/instructions.txt must give
+ * what a real GPU gave, both optimised and plain. It must also give the same
+ * when some operands are constants, which tries the translator's own arithmetic.
+ *
+ * With the RESULTS that the recorder wrote, it shows the operands that differ.
+ */
+#include <err.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "libuser/headers/hetacc.h"
+#include "tests/ptx/forms.h"
+
+#define CONSTANT_CASES 24
+
+static struct form_memory *memory;
+
+static bool launch(char *text, u32 blocks, u32 threads)
+{
+	struct hetacc_launch_config config = { .grid = { blocks, 1, 1 },
+					       .block = { threads, 1, 1 } };
+	struct hetacc_source source = { "form", text };
+	struct hetacc_module *module = NULL;
+	void *args[] = { &memory };
+	struct hetacc_kernel *kernel;
+	struct hetacc_stream *stream;
+	bool failed = hetacc_stream_default(0, &stream) ||
+		      hetacc_module_load(&source, 1, &module) ||
+		      hetacc_kernel_by_name(module, "form", &kernel) ||
+		      hetacc_launch(stream, kernel, &config, args) ||
+		      hetacc_stream_wait(stream, HETACC_FOREVER);
+
+	if (failed)
+		printf("%s\n", hetacc_last_message());
+	if (module)
+		hetacc_module_unload(module);
+	free(text);
+	return !failed;
+}
+
+static void show(const struct form *form, u32 index, u64 got, u64 wanted)
+{
+	printf("  case %u:", index);
+	for (u32 i = 0; form->kinds[i + 2]; i++)
+		printf(" %llx",
+		       form_operand(form_kind(form->kinds[i + 2]), i, index));
+	printf(" gave %llx, not %llx\n", got, wanted);
+}
+
+static bool agrees_with_gpu(const struct form *form, FILE *recorded)
+{
+	static u64 wanted[FORM_CASES];
+	u32 shown = 0;
+
+	if (recorded && fread(wanted, sizeof(wanted), 1, recorded) != 1)
+		errx(1, "the results are not those of this table");
+	form_fill(form, memory);
+	if (!launch(form_kernel(form), FORM_CASES / FORM_THREADS, FORM_THREADS))
+		return false;
+	for (u32 i = 0; i < FORM_CASES && recorded && shown < 6; i++) {
+		if (form_canonical(form, memory->results[i]) !=
+		    form_canonical(form, wanted[i])) {
+			show(form, i, memory->results[i], wanted[i]);
+			shown++;
+		}
+	}
+	return form_digest(form, memory->results) == form->digest;
+}
+
+/* Whether a thread's result depends on nothing but its own operands. */
+static bool stands_alone(const struct form *form)
+{
+	return !strchr(form->text, '%') && !strstr(form->text, "sync") &&
+	       !strstr(form->text, "bar") && !strstr(form->text, "activemask");
+}
+
+static u32 constant_case(const struct form *form, u32 n)
+{
+	return form_mix(form->digest + n) % FORM_CASES;
+}
+
+/* One thread does several cases, each with its own choice of constants. */
+static bool agrees_with_constants(const struct form *form)
+{
+	u64 wanted[CONSTANT_CASES];
+	bool same = true;
+	size_t bytes;
+	char *text;
+	FILE *out = open_memstream(&text, &bytes);
+
+	form_begin(out, form);
+	for (u32 n = 0; n < CONSTANT_CASES; n++) {
+		u32 index = constant_case(form, n);
+
+		wanted[n] = form_canonical(form, memory->results[index]);
+		for (u32 i = 0; form->kinds[i + 2]; i++) {
+			u32 bits = form_kind(form->kinds[i + 2])->bits;
+
+			if (n >> i & 1)
+				form_load(out, form, i, index);
+			else if (bits == 1)
+				fprintf(out, "mov.pred %c, %llu;\n", "abce"[i],
+					memory -> sources[index][i]);
+			else
+				fprintf(out, "mov.b%u %c, %llu;\n", bits,
+					"abce"[i], memory -> sources[index][i]);
+		}
+		form_compute(out, form, n);
+	}
+	fputs("}\n", out);
+	fclose(out);
+	if (!launch(text, 1, 1))
+		return false;
+	for (u32 n = 0; n < CONSTANT_CASES; n++) {
+		if (form_canonical(form, memory->results[n]) != wanted[n]) {
+			show(form, constant_case(form, n), memory->results[n],
+			     wanted[n]);
+			same = false;
+		}
+	}
+	return same;
+}
+
+static int check_table(const char *path, const char *results, bool plain)
+{
+	FILE *table = fopen(path, "r"),
+	     *recorded = results ? fopen(results, "r") : NULL;
+	u32 rows = 0, failures = 0;
+	struct form form;
+	char *line = NULL;
+	size_t room;
+
+	if (!table || (results && !recorded))
+		err(1, "%s", table ? results : path);
+	if (hetacc_alloc(0, HETACC_MEMORY_MANAGED, sizeof(*memory), "the test",
+			 (void **)&memory))
+		errx(1, "%s", hetacc_last_message());
+	while (getline(&line, &room, table) > 0) {
+		if (!form_parse(line, &form))
+			continue;
+		rows++;
+		if (!agrees_with_gpu(&form, recorded))
+			failures += !!printf("differs from the GPU: %s\n",
+					     form.text);
+		else if (!plain && stands_alone(&form) &&
+			 !agrees_with_constants(&form))
+			failures += !!printf("differs with constants: %s\n",
+					     form.text);
+	}
+	printf("%s: %u of %u rows agree\n", plain ? "plain" : "optimised",
+	       rows - failures, rows);
+	free(line);
+	fclose(table);
+	if (recorded)
+		fclose(recorded);
+	return failures || !rows;
+}
+
+/* The library reads its settings once, so each gets a process. */
+int main(int argc, char **argv)
+{
+	const char *table = argc > 1 ? argv[1] : "tests/ptx/instructions.txt";
+	int status;
+
+	if (!fork())
+		return check_table(table, argc > 2 ? argv[2] : NULL, false);
+	if (wait(&status) < 0 || status)
+		return 1;
+	setenv("HETACC_PLAIN", "1", 1);
+	return check_table(table, NULL, true);
+}
