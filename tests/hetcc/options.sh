@@ -34,7 +34,7 @@ exits 0 hetcc --options-file flags -MM k.cu
 prints out <<<'k.o: k.cu my\ headers/scale.h'
 mkdir objects
 cp k.cu k.txt
-exits 0 hetcc -DHEADER -I=nowhere,'"my headers"' -MMD -c -x cu k.txt -o objects/k.o
+exits 0 hetcc -DHEADER -I=nowhere,'"my headers"' -MMD -c k.txt -x cu -Werror all-warnings -o objects/k.o
 grep -qxF 'objects/k.o: k.txt my\ headers/scale.h' objects/k.d || fail "$(<objects/k.d)"
 
 # A toolkit's own headers must not replace ours.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* CUDA, which clang takes as it is, and nvcc's options. */
+/* CUDA: the options and limits of nvcc. */
 #include <stdio.h>
 #include <string.h>
 
@@ -129,6 +129,7 @@ const struct language cuda_language = {
 		   "Cuda compilation tools, release 12.9, V12.9.0\n",
 	.introduce = introduce,
 	.options = nvcc_options,
+	.repair = cuda_repair,
 	.excess = excess,
 	.prelude = "cuda/hetacc_cuda_prelude.h",
 	.macros = STRINGS(

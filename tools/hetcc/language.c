@@ -33,6 +33,8 @@ void language_classify(struct input *input, const char *forced)
 {
 	const char *extension = strrchr(input->text, '.');
 
+	input->language = NULL;
+	input->plain = NULL;
 	if (!extension)
 		extension = "";
 	if (is_one_of(extension, STRINGS(".o", ".a", ".so")))

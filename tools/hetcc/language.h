@@ -7,8 +7,6 @@
 #include "tools/hetcc/options.h"
 #include "tools/hetcc/tokens.h"
 
-#define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 struct language {
 	const char *const *names; /* for -x */
 	const char *const *extensions;
@@ -26,6 +24,12 @@ struct language {
 	const char *oldest_standard;
 	/* Says in clang's CUDA what macros cannot; may be NULL. */
 	void (*rewrite)(struct tokens *source);
+	/*
+	 * In place of that, rules that only mend what clang refuses. They are
+	 * tried once it has, which spares most files the time, and keeps macros
+	 * in their messages.
+	 */
+	void (*repair)(struct tokens *source);
 	/* What a kernel needs beyond the vendor's limits, in words, or NULL. */
 	const char *(*excess)(const struct hetacc_resources *use);
 	/* Whether plain C and C++ may refer to a kernel as a function. */
@@ -34,6 +38,9 @@ struct language {
 
 extern const struct language cuda_language, bang_language, ascend_language;
 extern const struct language *const languages[]; /* ends in NULL */
+
+void cuda_repair(struct tokens *source);
+void cuda_inherit_spaces(struct tokens *source);
 
 /* The language whose vendor has a compiler called @program, or NULL. */
 const struct language *language_of_program(const char *program);

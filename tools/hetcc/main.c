@@ -80,6 +80,12 @@ int main(int argc, char **argv)
 
 	(void)argc;
 	options_parse(&request, (const char *const *)argv + 1);
+	/* To nvcc, -x may follow the files that it is about. */
+	for (size_t i = 0; request.language_unused && i < request.nr_inputs;
+	     i++)
+		if (!request.inputs[i].is_option)
+			language_classify(&request.inputs[i],
+					  request.forced_language);
 	if (request.verbose && request.personality &&
 	    request.personality->introduce)
 		request.personality->introduce();

@@ -12,6 +12,11 @@
 
 #define MAX_NESTING 16 /* of option files */
 
+static const char *const nvcc_warning_kinds[] = {
+	"all-warnings", "cross-execution-space-call", "reorder",
+	"deprecated-declarations", NULL
+};
+
 static const char usage[] =
 	"usage: hetcc [OPTION]... FILE... [-o PROGRAM]\n"
 	"Compiles CUDA (.cu), BANG C (.mlu), Ascend C (.asc), C and C++.\n"
@@ -90,6 +95,7 @@ void add_file(struct request *request, const char *as, const char *value)
 
 	(void)as;
 	language_classify(&input, request->forced_language);
+	request->language_unused = false;
 	add_input(request, input);
 }
 
@@ -143,10 +149,17 @@ void parse_file(struct request *request, const char *as, const char *value)
 		request->field = (to);                            \
 	}
 SETTER(set_output, output, value)
-SETTER(set_language, forced_language, strcmp(value, "none") ? value : NULL)
 SETTER(set_debug_device, debug_device, true)
 SETTER(set_verbose, verbose, true)
 SETTER(set_run, run, true)
+
+static void set_language(struct request *request, const char *as,
+			 const char *value)
+{
+	(void)as;
+	request->forced_language = strcmp(value, "none") ? value : NULL;
+	request->language_unused = request->forced_language;
+}
 
 static void set_standard(struct request *request, const char *as,
 			 const char *value)
@@ -298,6 +311,12 @@ void options_parse(struct request *request, const char *const *args)
 
 		if (!strchr("-@", **args) || !**args) {
 			add_file(request, "", *args);
+			continue;
+		}
+		/* nvcc's -Werror takes a value, and cc's does not. */
+		if (!strcmp(*args, "-Werror") && args[1] &&
+		    is_one_of(args[1], nvcc_warning_kinds)) {
+			args++;
 			continue;
 		}
 		find_match(cc_options, *args, &match);

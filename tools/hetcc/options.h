@@ -34,6 +34,7 @@ struct request {
 	size_t nr_inputs;
 	const struct language *personality; /* whose compiler argv[0] names */
 	const char *forced_language; /* by the latest -x */
+	bool language_unused; /* no file has come after it */
 	const char *standard; /* of C++ */
 	struct list preprocessor;
 	struct list dependencies; /* -MD and its kin */

@@ -20,6 +20,13 @@ static const char *volatile folder;
 static const char *volatile unfinished;
 static bool echo_commands;
 
+void process_cancel(pid_t child)
+{
+	kill(child, SIGTERM);
+	waitpid(child, NULL, 0);
+	children[children[0] == child ? 0 : 1] = 0;
+}
+
 /* Runs in signal handlers too, so it makes nothing but system calls. */
 static void clean_up(void)
 {
@@ -27,12 +34,9 @@ static void clean_up(void)
 	ssize_t bytes;
 	int dir;
 
-	for (size_t i = 0; i < ARRAY_SIZE(children); i++) {
-		if (children[i]) {
-			kill(children[i], SIGTERM);
-			waitpid(children[i], NULL, 0);
-		}
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(children); i++)
+		if (children[i])
+			process_cancel(children[i]);
 	if (unfinished)
 		unlink(unfinished);
 	dir = folder ? open(folder, O_RDONLY | O_DIRECTORY) : -1;

@@ -13,6 +13,8 @@ void process_init(bool verbose);
 pid_t process_start(const struct list *command, const char *log);
 /* Waits for a child, and says whether it succeeded. */
 bool process_wait(pid_t child);
+/* Ends a child whose work is no longer wanted. */
+void process_cancel(pid_t child);
 /* Runs @command, and ends hetcc if it fails; it will have said why. */
 void process_run(const struct list *command);
 

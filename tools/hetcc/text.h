@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* Once it has an item, a list ends in NULL, as exec wants. */
 struct list {
@@ -17,8 +18,7 @@ struct list {
 	size_t count;
 };
 
-#define list_add(list, ...) \
-	list_add_all(list, (const char *const[]){ __VA_ARGS__, NULL })
+#define list_add(list, ...) list_add_all(list, STRINGS(__VA_ARGS__))
 
 /* Appends @items, which ends in NULL or is NULL. */
 void list_add_all(struct list *list, const char *const *items);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/hetcc/language.h"
+#include "tools/hetcc/tokens.h"
 
 static bool is_word_char(char c)
 {
@@ -23,11 +23,15 @@ static void drop_unroll_count(char *line, char *end)
 		memset(count, ' ', end - count);
 }
 
-static char *skip_spacing(char *at)
+/* A line marker reads: # 12 "file" 1 3, where a 3 means a system header. */
+static char *skip_spacing(char *at, bool *in_system)
 {
 	while (*(at += strspn(at, " \t\r\n\f\v")) == '#') {
 		char *end = strchrnul(at, '\n');
+		const char *flags = memrchr(at, '"', end - at);
 
+		if (at[1] == ' ' && flags)
+			*in_system = memchr(flags, '3', end - flags);
 		drop_unroll_count(at, end);
 		at = end;
 	}
@@ -111,9 +115,10 @@ struct tokens tokens_read(const char *path)
 {
 	struct tokens source = { 0 };
 	char *at = read_file(path, NULL);
+	bool in_system = false;
 
 	for (size_t room = 0;; source.count++) {
-		char *start = skip_spacing(at), *end;
+		char *start = skip_spacing(at, &in_system), *end;
 		struct token *token;
 
 		if (source.count == room) {
@@ -126,6 +131,7 @@ struct tokens tokens_read(const char *path)
 		token->before = format("%.*s", (int)(start - at), at);
 		token->text = format("%.*s", (int)(end - start), start);
 		token->in_function = false;
+		token->in_system = in_system;
 		if (token->kind == TOKEN_END)
 			break;
 		at = end;

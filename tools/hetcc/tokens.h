@@ -22,6 +22,7 @@ struct token {
 	const char *text;
 	const char *before; /* spacing, line markers and pragmas */
 	bool in_function; /* somewhere in a function's body */
+	bool in_system; /* from a system header, or one of ours */
 };
 
 struct tokens {

@@ -7,9 +7,10 @@
 #define __DEVICE_ATOMIC_FUNCTIONS_H__
 #ifdef __CUDA__
 
-#include "host_defines.h"
+#include "hetacc_cuda_define.h"
 
 #define HETACC_ATOMIC_SCOPES(T, name, params, result) \
+	HETACC_REPLACEABLE                            \
 	HETACC_DEVICE T name params                   \
 	{                                             \
 		return result;                        \

@@ -19,6 +19,12 @@
 		return __VA_ARGS__;              \
 	}
 
+/*
+ * Older programs define for themselves what their cards lacked. A function of
+ * theirs wins over a template, and so does not clash with one of ours.
+ */
+#define HETACC_REPLACEABLE template <class = void>
+
 /* A device function that is one PTX instruction; @out is T's constraint. */
 #define HETACC_PTX(T, name, params, text, out, ...)          \
 	HETACC_DEVICE T name params                          \

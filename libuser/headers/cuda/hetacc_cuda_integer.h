@@ -68,7 +68,9 @@ HETACC_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned, ushort2, uchar4)
 #undef HETACC_DOT
 
 #define HETACC_MIN_MAX(T, A, B) \
+	HETACC_REPLACEABLE \
 	HETACC_BOTH_RETURN(T, min, (A a, B b), __builtin_elementwise_min((T)a, (T)b)) \
+	HETACC_REPLACEABLE \
 	HETACC_BOTH_RETURN(T, max, (A a, B b), __builtin_elementwise_max((T)a, (T)b))
 /* Where the types differ, the operands convert as they would for a + b. */
 #define HETACC_MIN_MAX_MIXED(Narrow, Wide) \

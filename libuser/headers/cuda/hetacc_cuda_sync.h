@@ -118,9 +118,11 @@ HETACC_REDUX(xor, xor, unsigned)
 /* These are overloads, not templates, so that a short or a bool promotes. */
 /* clang-format off */
 #define HETACC_SHUFFLE(name, kind, T, Lane) \
+	HETACC_REPLACEABLE \
 	HETACC_RETURNS(T, name##_sync, \
 		(unsigned mask, T value, Lane lane, int width = 32), \
 		hetacc::shuffle(hetacc::kind, mask, value, lane, width)) \
+	HETACC_REPLACEABLE \
 	HETACC_RETURNS(T, name, (T value, Lane lane, int width = 32), \
 		name##_sync(__activemask(), value, lane, width))
 #define HETACC_SHUFFLES(T) \

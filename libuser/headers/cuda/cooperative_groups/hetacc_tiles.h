@@ -132,13 +132,15 @@ public:
 	{
 	}
 
-	static HETACC_RETURNS(void, sync, (), sync_large_tile(n))
+	static HETACC_DEVICE void sync()
+	{
+		sync_large_tile(n);
+	}
 
-		/* Combines the values of lane @giver in warps @from to before @to. */
-		template <class T, class Op>
-		static HETACC_DEVICE T
-		__across(T value, unsigned giver, unsigned from, unsigned to,
-			 Op op)
+	/* Combines the values of lane @giver in warps @from to before @to. */
+	template <class T, class Op>
+	static HETACC_DEVICE T __across(T value, unsigned giver, unsigned from,
+					unsigned to, Op op)
 	{
 		unsigned first = (block_rank() & -n) / 32;
 

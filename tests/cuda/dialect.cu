@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+/* What nvcc accepts and clang alone would refuse, or compile differently. */
+#include <algorithm>
+
+#include "device_test.h"
+
+using namespace std;
+
+/* clang-format off */
+template <class T> class vec {
+public:
+	T x;
+	__host__ __device__ vec();
+	__device__ T twice() const;
+	__device__ T operator()(T by) const;
+	__device__ vec &operator+=(const vec &other);
+	T twice(int on_host);
+};
+
+template <class T> vec<T>::vec() : x(9) {}
+template <class T> T vec<T>::twice() const { return 2 * x; }
+template <class T> T vec<T>::operator()(T by) const { return x * by; }
+template <class T> vec<T> &vec<T>::operator+=(const vec &v) { x += v.x; return *this; }
+template <class T> T vec<T>::twice(int) { return rand() * 0 + 2 * x; }
+
+__device__ double atomicAdd(double *at, double value) { return *at = -value; }
+
+__device__ int no_result(int *at) { *at += 1; }
+
+__global__ void kernel(int *out);
+
+void kernel(int *results)
+{
+	__shared__ vec<int> table[2][16];
+	int lane, first;
+	double cell;
+	float pun = 1;
+
+	asm("mov.u32 %0, %laneid;" : "=r"(lane));
+	asm("{ .reg .u32 %t; mov.u32 %t, %%ntid.x; add.u32 %0, %0, %t; }" : "+r"(lane));
+#pragma unroll
+	table[threadIdx.x / 16][threadIdx.x % 16].x = lane;
+	__syncthreads();
+	if (threadIdx.x == 0)
+		first = results[0]++;
+	first = __shfl_sync(~0u, first, 0);
+	if (threadIdx.x == 31) {
+		table[0][0] += table[1][1];
+		results[1] = table[0][0].twice() + table[0][1](100) + sizeof(table);
+		results[2] = first + min(lane, 5);
+		no_result(&results[2]);
+		atomicAdd(&cell, 3);
+		*(int *)&pun += 1 << 23;
+		results[3] = cell * pun;
+	}
+}
+
+main()
+{
+	int *out = common<int>(4);
+
+	out[0] = 70;
+	kernel << <1, 64 >> 1 >> > (out);
+	finish();
+	REQUIRE(out[0] == 71 && out[1] == 2 * (32 + 49) + 3300 + 128);
+	REQUIRE(out[2] == 76 && out[3] == -6 && vec<int>().twice(0) == 18);
+}
+/* clang-format on */

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: MIT
+/* Mends, in the user's own files, the CUDA that nvcc takes and clang does not. */
+#include <ctype.h>
+#include <string.h>
+
+#include "tools/hetcc/language.h"
+
+#define TEXT(at) (source->items[at].text)
+
+/* Whether the tokens from @at on are the characters of @run, one each. */
+static bool is_run(const struct tokens *source, size_t at, const char *run)
+{
+	for (; *run; run++, at++)
+		if (!token_is(source, at, (char[]){ *run, '\0' }))
+			return false;
+	return true;
+}
+
+static void join(struct tokens *source, size_t at, const char *joined)
+{
+	TEXT(at) = joined;
+	TEXT(at + 1) = TEXT(at + 2) = "";
+}
+
+/* Editors that format C++ make a launch into: kernel << <grid, block >> > (x) */
+static void join_chevrons(struct tokens *source, size_t at)
+{
+	size_t end = at + 3;
+
+	if (!is_run(source, at, "<<<") ||
+	    token_is(source, at - 1, "operator") ||
+	    (!*source->items[at + 1].before && !*source->items[at + 2].before))
+		return;
+	while (end < source->count && !is_run(source, end, ">>>("))
+		end = tokens_closer(source, end) + 1;
+	if (end < source->count) {
+		join(source, at, "<<<");
+		join(source, end, ">>>");
+	}
+}
+
+/* In assembly with operands, clang wants %%laneid where nvcc takes %laneid. */
+static void escape_registers(struct tokens *source, size_t at)
+{
+	size_t end;
+
+	if (!is_one_of(TEXT(at), STRINGS("asm", "__asm", "__asm__")))
+		return;
+	at = tokens_find(source, at, STRINGS("(")) + 1;
+	end = tokens_find(source, at, STRINGS(":", ")"));
+	for (; at < end && token_is(source, end, ":"); at++) {
+		char *out = resize(NULL, strlen(TEXT(at)) + 1, 2);
+		const char *in = TEXT(at);
+
+		for (TEXT(at) = out; (*out++ = *in); in++)
+			if (*in == '%' &&
+			    (in[1] == '%' || isalpha((unsigned char)in[1])))
+				*out++ = in[1] == '%' ? *++in : '%';
+	}
+}
+
+static void drop_stray_unroll(struct tokens *source, size_t at)
+{
+	const char *before = source->items[at].before;
+	const char *pragma = strstr(before, "#pragma unroll");
+
+	if (pragma && !is_one_of(TEXT(at), STRINGS("for", "while", "do")))
+		source->items[at].before =
+			format("%.*s%s", (int)(pragma - before), before,
+			       strchrnul(pragma, '\n'));
+}
+
+static void give_main_a_type(struct tokens *source, size_t at)
+{
+	if (token_is(source, at, "main") && !source->items[at].in_function &&
+	    tokens_statement_start(source, at) == at)
+		TEXT(at) = "int main";
+}
+
+/*
+ * nvcc leaves out the constructor of a local __shared__ object, and clang
+ * refuses to. So "__shared__ T name[n];" becomes a reference to bytes.
+ */
+static void skip_shared_constructor(struct tokens *source, size_t at)
+{
+	size_t start = tokens_statement_start(source, at), type = at + 6, end;
+	const char *name;
+
+	if (!token_is(source, at, "__attribute__") ||
+	    !token_is(source, at + 3, "shared") ||
+	    !source->items[at].in_function ||
+	    start + token_is(source, start, "static") != at ||
+	    is_one_of(TEXT(type),
+		      STRINGS("extern", "static", "volatile", "bool", "char",
+			      "short", "int", "long", "unsigned", "float",
+			      "double")))
+		return;
+	end = tokens_find(source, type, STRINGS(";", ",", "="));
+	if (!token_is(source, end, ";"))
+		return;
+	name = TEXT(tokens_find(source, type, STRINGS("[", ";")) - 1);
+	TEXT(tokens_find(source, type, STRINGS("[", ";")) - 1) =
+		format("%s_hetacc_type", name);
+	for (; start < type; start++)
+		TEXT(start) = start == at ? "typedef " : "";
+	TEXT(end) = format(
+		"; alignas(%1$s_hetacc_type) __attribute__((shared)) char "
+		"%1$s_bytes[sizeof(%1$s_hetacc_type)]; "
+		"auto &%1$s = *(%1$s_hetacc_type *)%1$s_bytes;",
+		name);
+}
+
+void cuda_repair(struct tokens *source)
+{
+	static void (*const rules[])(struct tokens *, size_t) = {
+		join_chevrons,	  escape_registers,	   drop_stray_unroll,
+		give_main_a_type, skip_shared_constructor,
+	};
+
+	cuda_inherit_spaces(source);
+	for (size_t at = 0; at < source->count; at++)
+		for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
+			if (!source->items[at].in_system)
+				rules[i](source, at);
+}

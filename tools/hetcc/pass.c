@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: MIT
+/* Words clang's command line for a pass. */
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/hetcc/pass.h"
+#include "tools/hetcc/process.h"
+
+/* clang-format off */
+static const char *const cuda_mode[] = {
+	/* Never look at an installed toolkit, but launch as a recent one does. */
+	"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
+	"-Xclang", "-target-sdk-version=12.0",
+	"--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx78",
+	"-Xclang", "-fcuda-allow-variadic-functions",
+	/* Libraries, libstdc++ too, keep from the device what it cannot do. */
+	"-D__CUDACC__", "-U__FLOAT128__", "-U__SIZEOF_FLOAT128__",
+	NULL
+};
+
+static const char *const device_code[] = {
+	"-gline-directives-only",
+	/* Plain "fast" would also fuse what the maths library keeps apart. */
+	"-ffp-contract=fast-honor-pragmas",
+	/* Keeps addresses as base plus index, which the engine does best. */
+	"-mllvm", "-disable-lsr",
+	/* Makes __builtin_sinf a call to sinf, which the maths library has. */
+	"-fmath-errno",
+	/* Multiplies and divides complex numbers in line, with no library. */
+	"-fcomplex-arithmetic=improved",
+	/* Kernels pun types, and shuffle values that only one lane has set. */
+	"-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis",
+	/* The host pass sees the same functions, and does the warning. */
+	"-w",
+	NULL
+};
+
+/* What the vendors' compilers let pass, and clang by default does not. */
+static const char *const leniency[] = {
+	"-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
+	"-Wno-invalid-source-encoding", "-Wno-c++11-narrowing",
+	"-Wno-register", "-Wno-reserved-user-defined-literal",
+	"-Wno-vla-cxx-extension", "-Wno-pass-failed", "-Wno-cuda-compat",
+	"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+	"-fno-strict-return", "-Qunused-arguments",
+	NULL
+};
+/* clang-format on */
+
+/* Our headers need C++11; the vendors' compilers allow GNU extensions. */
+static const char *standard_option(const struct request *request,
+				   const struct language *language)
+{
+	const char *year =
+		request->standard ? strstr(request->standard, "++") + 2 : "17";
+
+	if (is_one_of(year, STRINGS("98", "03")))
+		year = "11";
+	if (language && language->oldest_standard &&
+	    is_one_of(year, STRINGS("0x", "11", "1y", "14")))
+		year = language->oldest_standard;
+	return format("-std=gnu++%s", year);
+}
+
+static struct list begin_command(const struct pass *pass)
+{
+	const struct request *request = pass->request;
+	const struct input *input = pass->input;
+	struct list command = { 0 };
+
+	list_add(&command, HETCC_CLANG, "-fno-crash-diagnostics");
+	list_add_all(&command, leniency);
+	if (isatty(STDERR_FILENO))
+		list_add(&command, "-fcolor-diagnostics");
+	if (input->language || !strcmp(input->plain, "c++"))
+		list_add(&command, standard_option(request, input->language));
+	if (input->language) {
+		list_add_all(&command, cuda_mode);
+		list_add_all(&command, input->language->flags);
+		list_add(&command, pass->side == HOST ? "--cuda-host-only" :
+							"--cuda-device-only");
+	}
+	list_add_all(&command, request->compiler.items);
+	if (pass->side == HOST) {
+		list_add_all(&command, request->host.items);
+		/* Else the stand-ins for variables cannot be made global. */
+		if (request->relocatable)
+			list_add(&command, "-fdata-sections");
+		return command;
+	}
+	list_add(&command, request->debug_device ? "-O0" : "-O3");
+	list_add_all(&command, device_code);
+	list_add(&command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+		 installed_path("lib/hetacc/math.bc"));
+	list_add_all(&command, request->device.items);
+	return command;
+}
+
+/* clang would name the rule and its file after our temporary output. */
+static void add_dependencies(const struct pass *pass, struct list *command)
+{
+	const char *const *given = pass->request->dependencies.items;
+	const char *dot = strrchr(basename(pass->target), '.');
+	int stem = (int)(dot ? (size_t)(dot - pass->target) :
+			       strlen(pass->target));
+
+	list_add_all(command, given);
+	if (!is_one_of("-MD", given) && !is_one_of("-MMD", given))
+		return;
+	if (!is_one_of("-MF", given))
+		list_add(command, "-MF", format("%.*s.d", stem, pass->target));
+	if (!is_one_of("-MT", given) && !is_one_of("-MQ", given))
+		list_add(command, "-MQ", pass->target);
+}
+
+static void add_original_source(const struct pass *pass, struct list *command)
+{
+	static const char *const folders[] = { "include", "include/cuda",
+					       "include/bang",
+					       "include/ascend" };
+	const struct request *request = pass->request;
+	const struct language *language = pass->input->language;
+
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
+		list_add(command, "-isystem", installed_path(folders[i]));
+	list_add(command, "-D__HETACC__");
+	if (language) {
+		list_add_all(command, language->macros);
+		if (language->describe_chip)
+			language->describe_chip(command);
+		if (pass->side == DEVICE)
+			list_add_all(command, language->device_macros);
+		if (request->relocatable)
+			list_add(command, "-D__CUDACC_RDC__");
+		if (request->debug_device)
+			list_add(command, "-D__CUDACC_DEBUG__");
+		list_add(command, "-include", language->prelude);
+	}
+	if (pass->exports)
+		list_add(command, "-include", "hetacc/exports.h",
+			 format("-DHETACC_EXPORTS=\"%s\"", pass->exports));
+	list_add_all(command, request->preprocessor.items);
+	if (pass->side == HOST || request->goal == GOAL_PTX)
+		add_dependencies(pass, command);
+	list_add(command, "-x", language ? "cuda" : pass->input->plain,
+		 pass->input->text);
+}
+
+static void add_source(const struct pass *pass, struct list *command)
+{
+	/* Warnings that macros are spared would be wrong once they are gone. */
+	if (pass->rewritten)
+		list_add(command, "-Wno-parentheses-equality",
+			 "-Wno-unused-value", "-Wno-self-assign",
+			 "-Wno-constant-logical-operand",
+			 "-Wno-tautological-compare", "-undef", "-x", "cuda",
+			 pass->rewritten);
+	else
+		add_original_source(pass, command);
+}
+
+void pass_start(struct pass *pass, const char *const *options)
+{
+	struct list command = begin_command(pass);
+
+	list_add_all(&command, options);
+	add_source(pass, &command);
+	pass->log = temporary_file(".log");
+	pass->child = process_start(&command, pass->log);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* A pass is clang's work on one source file, for the host or for the device. */
+#ifndef HETCC_PASS_H
+#define HETCC_PASS_H
+
+#include <sys/types.h>
+
+#include "tools/hetcc/language.h"
+
+enum side {
+	HOST,
+	DEVICE,
+};
+
+struct pass {
+	const struct request *request;
+	const struct input *input;
+	enum side side;
+	const char *target; /* after which dependencies are named */
+	const char *rewritten; /* the file to compile in the input's place */
+	const char *exports; /* see <hetacc/exports.h> */
+	const char *log;
+	pid_t child;
+};
+
+/* Starts clang with the request's options for this pass, and @options. */
+void pass_start(struct pass *pass, const char *const *options);
+
+#endif /* HETCC_PASS_H */
