@@ -20,8 +20,11 @@ static const char *const cuda_mode[] = {
 
 static const char *const device_code[] = {
 	"-gline-directives-only",
-	/* Plain "fast" would also fuse what the maths library keeps apart. */
-	"-ffp-contract=fast-honor-pragmas",
+	/*
+	 * Fuses as an expression is written (the first product of a sum), before
+	 * the optimiser reorders it; the back end then fuses across statements.
+	 */
+	"-ffp-contract=on", "-mllvm", "-nvptx-fma-level=2",
 	/* Keeps addresses as base plus index, which the engine does best. */
 	"-mllvm", "-disable-lsr",
 	/* Makes __builtin_sinf a call to sinf, which the maths library has. */

@@ -64,7 +64,7 @@ static __attribute__((noinline)) struct angle reduce_large(double x)
 
 static inline HOT struct angle reduce(double x)
 {
-	double n = rint(x * (2 / PI)), step = -n * HALF_PI.low;
+	double n = rint(x * (2 / PI)), step = rounded_product(-n, HALF_PI.low);
 	struct wide rest = exact_sum(fma(-n, HALF_PI.high, x), step);
 
 	if (__builtin_expect(fabs(x) > 0x1p30 && fabs(x) < INFINITY, 0))

@@ -44,7 +44,7 @@ static inline HOT double exp_of(struct wide x)
 /* A product whose high part is right even if it is not finite. */
 static inline HOT struct wide times(double a, struct wide b)
 {
-	double high = a * b.high;
+	double high = rounded_product(a, b.high);
 
 	return (struct wide){ high, fma(a, b.low, fma(a, b.high, -high)) };
 }

@@ -21,10 +21,6 @@ IMPORT_BOTH(4, asin, 1)
 IMPORT_BOTH(4, atan, 1)
 IMPORT_BOTH(3, erf, 1)
 IMPORT(double, erfc, "_Z4erfcd", (double x), (x))
-IMPORT(double, fmod, "_Z4fmoddd", (double x, double y), (x, y))
-IMPORT(double, remainder, "_Z9remainderdd", (double x, double y), (x, y))
-IMPORT(double, remquo, "_Z6remquoddPi", (double x, double y, int *quotient),
-	(x, y, quotient))
 /* clang-format on */
 
 double clc_lgamma(double x) __asm__("_Z6lgammad");

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What the files of the device's maths library share. They are compiled to
- * bitcode for the device, with no fusing of a * b + c unless it is written so.
+ * bitcode, which hetcc links into each file's device code.
  */
 #ifndef HETCC_MATH_H
 #define HETCC_MATH_H

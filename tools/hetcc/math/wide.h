@@ -12,6 +12,13 @@ struct wide {
 #define WIDE(x) ((struct wide){ (x), 0 })
 #define WIDE_LN2 ((struct wide){ 0.6931471805599453, 2.3190468138462996e-17 })
 
+/* The device pass fuses any other product with a sum, and so skips a rounding. */
+static inline double rounded_product(double a, double b)
+{
+	asm("mul.rn.f64 %0, %0, %1;" : "+d"(a) : "d"(b));
+	return a;
+}
+
 static inline struct wide exact_sum(double a, double b)
 {
 	double sum = a + b, from_b = sum - a;
@@ -28,7 +35,7 @@ static inline struct wide wide_add(struct wide a, struct wide b)
 
 static inline struct wide wide_mul(struct wide a, struct wide b)
 {
-	double product = a.high * b.high;
+	double product = rounded_product(a.high, b.high);
 
 	return exact_sum(product, fma(a.high, b.high, -product) +
 					  fma(a.high, b.low, a.low * b.high));
