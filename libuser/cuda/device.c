@@ -76,7 +76,7 @@ cudaError_t cudaSetDevice(int device)
 	cudaError_t err = cudart_check_device(device);
 
 	if (!err)
-		cudart_thread.device = device;
+		cudart_use_device(device);
 	return cudart_leave(err);
 }
 
@@ -88,7 +88,7 @@ cudaError_t cudaSetValidDevices(int *list, int count)
 	for (int i = 0; i < count && !err; i++)
 		err = cudart_check_device(list[i]);
 	if (!err && count)
-		cudart_thread.device = list[0];
+		cudart_use_device(list[0]);
 	return cudart_leave(err);
 }
 
@@ -128,6 +128,11 @@ cudaError_t cudaInitDevice(int device, unsigned int device_flags,
 	return cudart_leave(cudart_valid(!flags), cudart_check_device(device));
 }
 
+unsigned int cudart_device_flags(int device)
+{
+	return devices[device].flags;
+}
+
 cudaError_t cudaGetDeviceFlags(unsigned int *flags)
 {
 	if (flags)
@@ -144,24 +149,28 @@ cudaError_t cudaDeviceSynchronize(void)
 		cudart_error(hetacc_device_wait(device, HETACC_FOREVER)));
 }
 
-cudaError_t cudaDeviceReset(void)
+cudaError_t cudart_reset(int device)
 {
-	int device = cudart_thread.device;
 	cudaError_t err = STEPS(cudart_require(!cudart_thread.in_callback,
 					       cudaErrorNotPermitted),
 				cudart_check_device(device));
 
 	if (err)
-		return cudart_leave(err);
+		return err;
 
 	/* Programs end with a launch and a reset, and expect what it prints. */
 	if (!hetacc_device_fault(device))
 		hetacc_device_wait(device, HETACC_FOREVER);
 	cudart_pools_reset(device);
-	current()->resets++;
-	current()->flags = 0;
-	current()->cache_config = cudaFuncCachePreferNone;
-	return cudart_leave(cudart_error(hetacc_device_reset(device)));
+	devices[device].resets++;
+	devices[device].flags = 0;
+	devices[device].cache_config = cudaFuncCachePreferNone;
+	return cudart_error(hetacc_device_reset(device));
+}
+
+cudaError_t cudaDeviceReset(void)
+{
+	return cudart_leave(cudart_reset(cudart_thread.device));
 }
 
 static const enum hetacc_limit core_limits[] = {

@@ -60,10 +60,14 @@ cudaError_t cudart_error(enum hetacc_status status)
 
 cudaError_t cudart_enter(void)
 {
-	if (cudart_thread.in_callback)
-		return cudaErrorNotPermitted;
-	return STEPS(cudart_check_device(cudart_thread.device),
-		     cudart_error(hetacc_device_fault(cudart_thread.device)));
+	int device = cudart_thread.device;
+	cudaError_t err = STEPS(cudart_require(!cudart_thread.in_callback,
+					       cudaErrorNotPermitted),
+				cudart_check_device(device));
+
+	if (!err && !cudart_thread.context && !cudart_thread.in_driver)
+		cudart_use_device(device);
+	return STEPS(err, cudart_error(hetacc_device_fault(device)));
 }
 
 cudaError_t cudart_keep_error(cudaError_t err)

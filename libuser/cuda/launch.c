@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Launches: by <<<...>>>, by call, and cooperative. */
 #include "libuser/cuda/work.h"
-
-/* The keys of the "extra" list, as in cuda.h. */
-#define EXTRA_POINTER ((void *)1)
-#define EXTRA_SIZE ((void *)2)
+#include "libuser/headers/cuda/cuda.h"
 
 /* @func is a kernel's stub, or its handle from the driver API. */
 cudaError_t cudart_kernel(const void *func, struct hetacc_kernel **kernel)
@@ -105,9 +102,9 @@ static cudaError_t unpack_extra(void **extra, const char **packed,
 	*packed = NULL;
 	*bytes = 0;
 	for (; *extra; extra += 2) {
-		if (*extra == EXTRA_POINTER)
+		if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER)
 			*packed = extra[1];
-		else if (*extra == EXTRA_SIZE && extra[1])
+		else if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE && extra[1])
 			*bytes = *(size_t *)extra[1];
 		else
 			return cudaErrorInvalidValue;
@@ -168,6 +165,19 @@ cudaError_t cudart_launch_run(struct hetacc_stream *stream,
 						       bytes)));
 }
 
+cudaError_t cudart_launch(const struct cudaKernelNodeParams *params,
+			  cudaStream_t stream, bool cooperative)
+{
+	struct hetacc_stream *refused;
+	struct cudart_work work;
+	cudaError_t err = cudart_launch_prepare(&work, params, cooperative);
+
+	/* A capture must not go on without the kernel. */
+	if (err && !cudart_stream(stream, &refused))
+		cudart_capture_forbid_stream(refused);
+	return STEPS(err, cudart_submit(stream, &work, 0));
+}
+
 static cudaError_t launch(const void *func, dim3 grid, dim3 block, void **args,
 			  size_t shared, cudaStream_t stream, bool cooperative)
 {
@@ -178,14 +188,8 @@ static cudaError_t launch(const void *func, dim3 grid, dim3 block, void **args,
 		.sharedMemBytes = MIN(shared, UINT_MAX),
 		.kernelParams = args,
 	};
-	struct hetacc_stream *refused;
-	struct cudart_work work;
-	cudaError_t err = cudart_launch_prepare(&work, &params, cooperative);
 
-	/* A capture must not go on without the kernel. */
-	if (err && !cudart_stream(stream, &refused))
-		cudart_capture_forbid_stream(refused);
-	return cudart_leave(err, cudart_submit(stream, &work, 0));
+	return cudart_leave(cudart_launch(&params, stream, cooperative));
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 grid, dim3 block,

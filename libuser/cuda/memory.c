@@ -17,7 +17,7 @@ bool cudart_holds(const void *pointer, size_t bytes, unsigned int kinds)
 					      (char *)info.base);
 }
 
-static cudaError_t allocate(enum hetacc_memory_kind kind, size_t bytes,
+cudaError_t cudart_allocate(enum hetacc_memory_kind kind, size_t bytes,
 			    const char *origin, void **pointer)
 {
 	cudaError_t err = STEPS(cudart_enter_blocking(), cudart_valid(pointer));
@@ -31,8 +31,8 @@ static cudaError_t allocate(enum hetacc_memory_kind kind, size_t bytes,
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes)
 {
-	return cudart_leave(
-		allocate(HETACC_MEMORY_DEVICE, bytes, __func__, pointer));
+	return cudart_leave(cudart_allocate(HETACC_MEMORY_DEVICE, bytes,
+					    __func__, pointer));
 }
 
 static cudaError_t allocate_rows(struct cudaExtent extent, const char *origin,
@@ -47,7 +47,7 @@ static cudaError_t allocate_rows(struct cudaExtent extent, const char *origin,
 		return cudaErrorMemoryAllocation;
 	if (!bytes)
 		*pitch = 0;
-	return allocate(HETACC_MEMORY_DEVICE, bytes, origin, pointer);
+	return cudart_allocate(HETACC_MEMORY_DEVICE, bytes, origin, pointer);
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width,
@@ -73,8 +73,8 @@ cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned int flags)
 {
 	return cudart_leave(cudart_valid(flags == cudaMemAttachGlobal ||
 					 flags == cudaMemAttachHost),
-			    allocate(HETACC_MEMORY_MANAGED, bytes, __func__,
-				     pointer));
+			    cudart_allocate(HETACC_MEMORY_MANAGED, bytes,
+					    __func__, pointer));
 }
 
 /* Freeing waits for the device, so it is where many programs learn of a fault. */
@@ -87,9 +87,9 @@ cudaError_t cudaFree(void *pointer)
 static cudaError_t allocate_host(void **pointer, size_t bytes,
 				 unsigned int flags, const char *origin)
 {
-	cudaError_t err =
-		STEPS(cudart_valid(flags < 2 * cudaHostAllocWriteCombined),
-		      allocate(HETACC_MEMORY_PINNED, bytes, origin, pointer));
+	cudaError_t err = STEPS(
+		cudart_valid(flags < 2 * cudaHostAllocWriteCombined),
+		cudart_allocate(HETACC_MEMORY_PINNED, bytes, origin, pointer));
 
 	if (!err && bytes)
 		hetacc_memory_set_data(*pointer, flags);

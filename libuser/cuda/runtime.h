@@ -43,7 +43,9 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
 
 struct cudart_thread {
 	int device;
+	struct CUctx_st *context; /* of that device, or NULL before any is used */
 	cudaError_t last_error;
+	bool in_driver; /* inside a call of the driver API */
 	bool own_default_stream; /* inside a call by its _ptsz name */
 	bool in_callback;
 	enum cudaStreamCaptureMode capture_mode;
@@ -76,7 +78,7 @@ enum cudart_type {
 	CUDART_EXEC,
 	CUDART_CONTEXT,
 	CUDART_LINK,
-	CUDART_PHYSICAL,
+	CUDART_PROGRAM,
 };
 
 void *cudart_new(enum cudart_type type, size_t bytes);
@@ -86,6 +88,11 @@ bool cudart_is(const void *object, enum cudart_type type);
 /* device.c */
 cudaError_t cudart_check_device(int device);
 unsigned int cudart_resets(int device);
+unsigned int cudart_device_flags(int device);
+cudaError_t cudart_reset(int device);
+
+/* driver_context.c */
+void cudart_use_device(int device);
 
 /* properties.c */
 cudaError_t cudart_properties(int device, const struct cudaDeviceProp **prop);
@@ -121,6 +128,8 @@ cudaError_t cudart_ipc_hold(struct cudart_event *event,
 cudaError_t cudart_ipc_wait(struct cudart_event *event, bool block);
 
 /* memory.c */
+cudaError_t cudart_allocate(enum hetacc_memory_kind kind, size_t bytes,
+			    const char *origin, void **pointer);
 bool cudart_holds(const void *pointer, size_t bytes, unsigned int kinds);
 cudaError_t cudart_symbol(const void *symbol, size_t offset, size_t bytes,
 			  void **pointer);

@@ -1,0 +1,404 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The driver API's errors, devices and contexts.
+ *
+ * A context only names a device: those of one device share its memory, its
+ * streams and its faults. The device is reset when the last of them goes.
+ */
+#include <dlfcn.h>
+
+#include "libuser/cuda/driver.h"
+
+#define STACK_DEPTH 64
+
+struct CUctx_st {
+	int device;
+};
+
+static struct device {
+	struct CUctx_st primary;
+	atomic_uint retained; /* the primary context's count */
+	atomic_uint users; /* that count, and the other contexts */
+	atomic_bool runtime_holds; /* the runtime retains it once, for good */
+} devices[HETACC_MAX_DEVICES];
+
+static atomic_bool initialized;
+static _Thread_local CUcontext stack[STACK_DEPTH]; /* below the current one */
+static _Thread_local unsigned int depth;
+static _Thread_local cudaError_t runtime_error;
+
+static CUcontext retain(int device)
+{
+	devices[device].primary.device = device;
+	devices[device].retained++;
+	devices[device].users++;
+	return &devices[device].primary;
+}
+
+/* The runtime makes a device's primary context current. */
+void cudart_use_device(int device)
+{
+	if (!atomic_exchange(&devices[device].runtime_holds, true))
+		retain(device);
+	initialized = true;
+	cudart_thread.device = device;
+	cudart_thread.context = &devices[device].primary;
+}
+
+/* The thread's context if it is of that device, or else the primary one. */
+CUcontext cudart_context_of(int device)
+{
+	if (cudart_thread.context && cudart_thread.device == device)
+		return cudart_thread.context;
+	return &devices[device].primary;
+}
+
+cudaError_t cudart_context_device(CUcontext context, int *device)
+{
+	for (*device = 0; *device < HETACC_MAX_DEVICES; ++*device)
+		if (context == &devices[*device].primary)
+			return cudaSuccess;
+	if (!cudart_is(context, CUDART_CONTEXT))
+		return cudaErrorDeviceUninitialized;
+	*device = context->device;
+	return cudaSuccess;
+}
+
+cudaError_t cudart_driver_enter(bool needs_context)
+{
+	runtime_error = cudart_thread.last_error;
+	cudart_thread.in_driver = true;
+	return STEPS(cudart_require(initialized, cudaErrorInitializationError),
+		     cudart_require(cudart_thread.context || !needs_context,
+				    cudaErrorDeviceUninitialized));
+}
+
+static const char *name_of(unsigned int result)
+{
+	switch (result) {
+#define NAME(number, name) \
+	case number:       \
+		return #name;
+		HETACC_CUDA_RESULTS(NAME)
+#undef NAME
+	default:
+		return NULL;
+	}
+}
+
+/* The errors that only the runtime has are all about a wrong argument. */
+CUresult cudart_driver_leave(cudaError_t err)
+{
+	cudart_thread.last_error = runtime_error;
+	cudart_thread.in_driver = false;
+	if (err == cudaErrorInvalidDeviceFunction)
+		return CUDA_ERROR_INVALID_HANDLE;
+	return name_of(err) ? (CUresult)err : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorName(CUresult result, const char **name)
+{
+	if (name)
+		*name = name_of(result);
+	return name && *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult result, const char **text)
+{
+	CUresult err = cuGetErrorName(result, text);
+
+	if (!err)
+		*text = cudaGetErrorString((cudaError_t)result);
+	return err;
+}
+
+CUresult cuInit(unsigned int flags)
+{
+	cudaError_t err = STEPS(cudart_valid(!flags), cudart_check_device(0));
+
+	if (!err)
+		initialized = true;
+	return (CUresult)err;
+}
+
+CUresult cuDriverGetVersion(int *version)
+{
+	if (version)
+		*version = CUDA_VERSION;
+	return (CUresult)cudart_valid(version);
+}
+
+/* Since which version a name means something else than its _v2 or itself. */
+static const struct later_form {
+	const char *name;
+	int version;
+	const char *form; /* NULL if hetacc lacks it */
+} later_forms[] = {
+	{ "cuCtxCreate", 12050, NULL },
+	{ "cuCtxCreate", 11040, "cuCtxCreate_v3" },
+	{ "cuCtxGetDevice", 13000, NULL },
+	{ "cuCtxSynchronize", 13000, NULL },
+	{ "cuGraphInstantiate", 12000, "cuGraphInstantiateWithFlags" },
+};
+
+static void *find_call(void *library, const char *name, int version)
+{
+	char second[128];
+
+	for (size_t i = 0; i < ARRAY_SIZE(later_forms); i++) {
+		const struct later_form *later = &later_forms[i];
+
+		if (!strcmp(name, later->name) && version >= later->version)
+			return later->form ? dlsym(library, later->form) : NULL;
+	}
+	snprintf(second, sizeof(second), "%s_v2", name);
+	return dlsym(library, second) ?: dlsym(library, name);
+}
+
+CUresult cuGetProcAddress(const char *name, void **call, int version,
+			  cuuint64_t flags,
+			  CUdriverProcAddressQueryResult *status)
+{
+	void *library = NULL;
+	Dl_info self;
+
+	if (!name || !call || flags > 2)
+		return CUDA_ERROR_INVALID_VALUE;
+	if (dladdr(later_forms, &self) && !strncmp(name, "cu", 2))
+		library = dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+	*call = library ? find_call(library, name, version) : NULL;
+	if (library)
+		dlclose(library);
+	if (status)
+		*status = *call ? CU_GET_PROC_ADDRESS_SUCCESS :
+				  CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+	return CUDA_SUCCESS;
+}
+
+static cudaError_t give_int(int *result, int value)
+{
+	if (result)
+		*result = value;
+	return cudart_valid(result);
+}
+
+static cudaError_t get_name(char *name, int bytes, int device)
+{
+	const struct cudaDeviceProp *prop;
+	cudaError_t err = STEPS(cudart_valid(name && bytes > 0),
+				cudart_properties(device, &prop));
+
+	if (!err)
+		snprintf(name, bytes, "%s", prop->name);
+	return err;
+}
+
+static cudaError_t get_property(void *result, size_t offset, size_t bytes,
+				int device)
+{
+	const struct cudaDeviceProp *prop;
+	cudaError_t err =
+		STEPS(cudart_valid(result), cudart_properties(device, &prop));
+
+	if (!err)
+		memcpy(result, (const char *)prop + offset, bytes);
+	return err;
+}
+
+#define PROPERTY(result, name, device)                              \
+	get_property(result, offsetof(struct cudaDeviceProp, name), \
+		     sizeof(*(result)), device)
+
+static cudaError_t set_current(CUcontext context)
+{
+	int device = 0;
+	cudaError_t err = context ? cudart_context_device(context, &device) :
+				    cudaSuccess;
+
+	if (!err) {
+		cudart_thread.context = context;
+		cudart_thread.device = device;
+	}
+	return err;
+}
+
+static cudaError_t push(CUcontext context)
+{
+	CUcontext below = cudart_thread.context;
+	cudaError_t err = STEPS(cudart_valid(context),
+				cudart_require(depth < STACK_DEPTH,
+					       cudaErrorMemoryAllocation),
+				set_current(context));
+
+	if (!err && below)
+		stack[depth++] = below;
+	return err;
+}
+
+/* A context that was destroyed while it lay below is passed over. */
+static cudaError_t pop(CUcontext *popped)
+{
+	if (popped)
+		*popped = cudart_thread.context;
+	set_current(NULL);
+	while (depth && set_current(stack[--depth]))
+		;
+	return cudaSuccess;
+}
+
+static cudaError_t replace(CUcontext context)
+{
+	return context ? set_current(context) : pop(NULL);
+}
+
+static cudaError_t get_current(CUcontext *context)
+{
+	if (context)
+		*context = cudart_thread.context;
+	return cudart_valid(context);
+}
+
+static cudaError_t create(CUcontext *result, unsigned int flags, int device)
+{
+	CUcontext context;
+	cudaError_t err = STEPS(cudart_valid(result),
+				cudaInitDevice(device, flags,
+					       cudaInitDeviceFlagsAreValid));
+
+	if (err)
+		return err;
+	context = cudart_new(CUDART_CONTEXT, sizeof(*context));
+	if (!context)
+		return cudaErrorMemoryAllocation;
+	context->device = device;
+	err = push(context);
+	if (err) {
+		cudart_delete(context);
+		return err;
+	}
+	devices[device].users++;
+	*result = context;
+	return cudaSuccess;
+}
+
+static cudaError_t leave_device(int device)
+{
+	return --devices[device].users ? cudaSuccess : cudart_reset(device);
+}
+
+static cudaError_t destroy(CUcontext context)
+{
+	int device;
+
+	if (!cudart_is(context, CUDART_CONTEXT))
+		return context ? cudaErrorDeviceUninitialized :
+				 cudaErrorInvalidValue;
+	device = context->device;
+	if (context == cudart_thread.context)
+		pop(NULL);
+	cudart_delete(context);
+	return leave_device(device);
+}
+
+static cudaError_t retain_primary(CUcontext *context, int device)
+{
+	cudaError_t err =
+		STEPS(cudart_valid(context), cudart_check_device(device));
+
+	if (!err)
+		*context = retain(device);
+	return err;
+}
+
+static cudaError_t release_primary(int device)
+{
+	cudaError_t err = STEPS(cudart_check_device(device),
+				cudart_require(devices[device].retained,
+					       cudaErrorDeviceUninitialized));
+
+	if (err)
+		return err;
+	devices[device].retained--;
+	return leave_device(device);
+}
+
+static cudaError_t get_primary_state(int device, unsigned int *flags,
+				     int *active)
+{
+	cudaError_t err =
+		STEPS(cudart_check_device(device), cudart_valid(flags),
+		      give_int(active, devices[device].retained != 0));
+
+	if (!err)
+		*flags = cudart_device_flags(device);
+	return err;
+}
+
+static cudaError_t set_peer(CUcontext peer, bool enable, unsigned int flags)
+{
+	int device;
+
+	return STEPS(cudart_context_device(peer, &device),
+		     enable ? cudaDeviceEnablePeerAccess(device, flags) :
+			      cudaDeviceDisablePeerAccess(device));
+}
+
+DRIVER_CALL(cuDeviceGetCount, cudaGetDeviceCount(count), int *count)
+DRIVER_CALL(cuDeviceGet,
+	    STEPS(cudart_check_device(ordinal), give_int(device, ordinal)),
+	    CUdevice *device, int ordinal)
+DRIVER_CALL(cuDeviceGetName, get_name(name, bytes, device), char *name,
+	    int bytes, CUdevice device)
+DRIVER_CALL(cuDeviceGetUuid, PROPERTY(uuid, uuid, device), CUuuid *uuid,
+	    CUdevice device)
+DRIVER_CALL(cuDeviceTotalMem, PROPERTY(bytes, totalGlobalMem, device),
+	    size_t *bytes, CUdevice device)
+DRIVER_CALL(cuDeviceComputeCapability,
+	    STEPS(PROPERTY(major, major, device),
+		  PROPERTY(minor, minor, device)),
+	    int *major, int *minor, CUdevice device)
+DRIVER_CALL(cuDeviceGetAttribute,
+	    cudaDeviceGetAttribute(value, (enum cudaDeviceAttr)attr, device),
+	    int *value, CUdevice_attribute attr, CUdevice device)
+DRIVER_CALL(cuDeviceGetPCIBusId, cudaDeviceGetPCIBusId(id, bytes, device),
+	    char *id, int bytes, CUdevice device)
+DRIVER_CALL(cuDeviceCanAccessPeer, cudaDeviceCanAccessPeer(can, device, peer),
+	    int *can, CUdevice device, CUdevice peer)
+DRIVER_CALL(cuDevicePrimaryCtxRetain, retain_primary(context, device),
+	    CUcontext *context, CUdevice device)
+DRIVER_CALL(cuDevicePrimaryCtxRelease, release_primary(device), CUdevice device)
+DRIVER_CALL(cuDevicePrimaryCtxReset, cudart_reset(device), CUdevice device)
+DRIVER_CALL(cuDevicePrimaryCtxSetFlags,
+	    cudaInitDevice(device, flags, cudaInitDeviceFlagsAreValid),
+	    CUdevice device, unsigned int flags)
+DRIVER_CALL(cuDevicePrimaryCtxGetState,
+	    get_primary_state(device, flags, active), CUdevice device,
+	    unsigned int *flags, int *active)
+DRIVER_CALL(cuCtxCreate, create(context, flags, device), CUcontext *context,
+	    unsigned int flags, CUdevice device)
+DRIVER_CALL(cuCtxCreate_v3,
+	    STEPS(cudart_require(!affinities || !count, cudaErrorNotSupported),
+		  create(context, flags, device)),
+	    CUcontext *context, void *affinities, int count, unsigned int flags,
+	    CUdevice device)
+DRIVER_CALL(cuCtxDestroy, destroy(context), CUcontext context)
+DRIVER_CALL(cuCtxPushCurrent, push(context), CUcontext context)
+DRIVER_CALL(cuCtxSetCurrent, replace(context), CUcontext context)
+DRIVER_CALL(cuCtxGetCurrent, get_current(context), CUcontext *context)
+CONTEXT_CALL(cuCtxPopCurrent, pop(context), CUcontext *context)
+CONTEXT_CALL(cuCtxGetDevice, cudaGetDevice(device), CUdevice *device)
+CONTEXT_CALL(cuCtxGetFlags, cudaGetDeviceFlags(flags), unsigned int *flags)
+CONTEXT_CALL(cuCtxSynchronize, cudaDeviceSynchronize(), void)
+CONTEXT_CALL(cuCtxSetLimit, cudaDeviceSetLimit((enum cudaLimit)limit, value),
+	     CUlimit limit, size_t value)
+CONTEXT_CALL(cuCtxGetLimit, cudaDeviceGetLimit(value, (enum cudaLimit)limit),
+	     size_t *value, CUlimit limit)
+CONTEXT_CALL(cuCtxSetCacheConfig,
+	     cudaDeviceSetCacheConfig((enum cudaFuncCache)config),
+	     CUfunc_cache config)
+CONTEXT_CALL(cuCtxGetStreamPriorityRange,
+	     cudaDeviceGetStreamPriorityRange(least, greatest), int *least,
+	     int *greatest)
+CONTEXT_CALL(cuCtxEnablePeerAccess, set_peer(peer, true, flags), CUcontext peer,
+	     unsigned int flags)
+CONTEXT_CALL(cuCtxDisablePeerAccess, set_peer(peer, false, 0), CUcontext peer)

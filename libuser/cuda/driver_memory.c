@@ -1,0 +1,377 @@
+// SPDX-License-Identifier: MIT
+/* The driver API's memory, copies, fills, arrays and textures. */
+#include "libuser/cuda/driver.h"
+
+static void *at(CUdeviceptr address)
+{
+	return (void *)address;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes)
+{
+	return in_context(cudart_valid(bytes),
+			  cudart_allocate(HETACC_MEMORY_DEVICE, bytes,
+					  "cuMemAlloc", (void **)address));
+}
+
+CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes,
+			      CUdeviceptr address)
+{
+	struct hetacc_memory_info info = {};
+	CUresult result = in_context(
+		cudart_require(hetacc_memory_find(at(address), &info),
+			       cudaErrorSymbolNotFound));
+
+	if (!result && base)
+		*base = (uintptr_t)info.base;
+	if (!result && bytes)
+		*bytes = info.bytes;
+	return result;
+}
+
+static cudaError_t get_attribute(void *value, CUpointer_attribute which,
+				 const struct cudaPointerAttributes *attr)
+{
+	switch (which) {
+	case CU_POINTER_ATTRIBUTE_CONTEXT:
+		*(CUcontext *)value = cudart_context_of(attr->device);
+		return cudaSuccess;
+	case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+		*(unsigned int *)value = attr->type == cudaMemoryTypeHost ?
+						 CU_MEMORYTYPE_HOST :
+						 CU_MEMORYTYPE_DEVICE;
+		return cudaSuccess;
+	case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+		*(void **)value = attr->devicePointer;
+		return cudaSuccess;
+	case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+		*(void **)value = attr->hostPointer;
+		return cudart_valid(attr->hostPointer);
+	case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+		*(unsigned int *)value = attr->type == cudaMemoryTypeManaged;
+		return cudaSuccess;
+	case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+		*(int *)value = attr->device;
+		return cudaSuccess;
+	default:
+		return cudaErrorNotSupported;
+	}
+}
+
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute which,
+			       CUdeviceptr address)
+{
+	struct cudaPointerAttributes attr;
+
+	return in_driver(cudaPointerGetAttributes(&attr, at(address)),
+			 cudart_valid(value && attr.type),
+			 get_attribute(value, which, &attr));
+}
+
+/* @flags is CUDART_BLOCKING or 0. Widths count elements. */
+static cudaError_t fill(CUdeviceptr dst, size_t pitch, unsigned int value,
+			unsigned int element, size_t width, size_t height,
+			CUstream stream, unsigned int flags)
+{
+	struct cudart_work work = {
+		.type = cudaGraphNodeTypeMemset,
+		.fill = { at(dst), pitch, value, element, width, height },
+	};
+
+	return cudart_submit(stream, &work, flags);
+}
+
+#define FILLS(line, line_async, rows, rows_async, type)                       \
+	CONTEXT_CALL(line,                                                    \
+		     fill(dst, 0, value, sizeof(value), count, 1, NULL,       \
+			  CUDART_BLOCKING),                                   \
+		     CUdeviceptr dst, type value, size_t count)               \
+	CONTEXT_CALL(line_async,                                              \
+		     fill(dst, 0, value, sizeof(value), count, 1, stream, 0), \
+		     CUdeviceptr dst, type value, size_t count,               \
+		     CUstream stream)                                         \
+	CONTEXT_CALL(rows,                                                    \
+		     fill(dst, pitch, value, sizeof(value), width, height,    \
+			  NULL, CUDART_BLOCKING),                             \
+		     CUdeviceptr dst, size_t pitch, type value, size_t width, \
+		     size_t height)                                           \
+	CONTEXT_CALL(rows_async,                                              \
+		     fill(dst, pitch, value, sizeof(value), width, height,    \
+			  stream, 0),                                         \
+		     CUdeviceptr dst, size_t pitch, type value, size_t width, \
+		     size_t height, CUstream stream)
+
+FILLS(cuMemsetD8, cuMemsetD8Async, cuMemsetD2D8, cuMemsetD2D8Async,
+      unsigned char)
+FILLS(cuMemsetD16, cuMemsetD16Async, cuMemsetD2D16, cuMemsetD2D16Async,
+      unsigned short)
+FILLS(cuMemsetD32, cuMemsetD32Async, cuMemsetD2D32, cuMemsetD2D32Async,
+      unsigned int)
+
+/* This API counts bytes in an array too, so an array goes by its memory. */
+static cudaError_t side_of(struct cudaPitchedPtr *side, CUmemorytype type,
+			   const void *host, CUdeviceptr device, CUarray handle)
+{
+	cudaArray_t array = (cudaArray_t)handle;
+	cudaError_t err;
+
+	if (type != CU_MEMORYTYPE_ARRAY) {
+		side->ptr = type == CU_MEMORYTYPE_HOST ? (void *)host :
+							 at(device);
+		return cudart_valid(type && type <= CU_MEMORYTYPE_UNIFIED);
+	}
+	err = cudart_check_array(array);
+	if (!err)
+		*side = make_cudaPitchedPtr(
+			array->data,
+			array->extent.width *
+				cudart_element_bytes(&array->format),
+			0, array->extent.height ?: 1);
+	return err;
+}
+
+cudaError_t cudart_driver_box(struct cudaMemcpy3DParms *copy,
+			      const CUDA_MEMCPY3D *p)
+{
+	if (!p)
+		return cudaErrorInvalidValue;
+	*copy = (struct cudaMemcpy3DParms){
+		.srcPos = { p->srcXInBytes, p->srcY, p->srcZ },
+		.srcPtr = { .pitch = p->srcPitch, .ysize = p->srcHeight },
+		.dstPos = { p->dstXInBytes, p->dstY, p->dstZ },
+		.dstPtr = { .pitch = p->dstPitch, .ysize = p->dstHeight },
+		.extent = { p->WidthInBytes, p->Height, p->Depth },
+		.kind = cudaMemcpyDefault,
+	};
+	return STEPS(side_of(&copy->srcPtr, p->srcMemoryType, p->srcHost,
+			     p->srcDevice, p->srcArray),
+		     side_of(&copy->dstPtr, p->dstMemoryType, p->dstHost,
+			     p->dstDevice, p->dstArray));
+}
+
+static cudaError_t copy_box(const CUDA_MEMCPY3D *p, CUstream stream, bool async)
+{
+	struct cudaMemcpy3DParms copy;
+
+	return STEPS(cudart_driver_box(&copy, p),
+		     async ? cudaMemcpy3DAsync(&copy, stream) :
+			     cudaMemcpy3D(&copy));
+}
+
+static cudaError_t copy_rows(const CUDA_MEMCPY2D *p, CUstream stream,
+			     bool async)
+{
+	CUDA_MEMCPY3D box;
+
+	if (!p)
+		return cudaErrorInvalidValue;
+	box = (CUDA_MEMCPY3D){
+		.srcXInBytes = p->srcXInBytes,
+		.srcY = p->srcY,
+		.srcMemoryType = p->srcMemoryType,
+		.srcHost = p->srcHost,
+		.srcDevice = p->srcDevice,
+		.srcArray = p->srcArray,
+		.srcPitch = p->srcPitch,
+		.dstXInBytes = p->dstXInBytes,
+		.dstY = p->dstY,
+		.dstMemoryType = p->dstMemoryType,
+		.dstHost = p->dstHost,
+		.dstDevice = p->dstDevice,
+		.dstArray = p->dstArray,
+		.dstPitch = p->dstPitch,
+		.WidthInBytes = p->WidthInBytes,
+		.Height = p->Height,
+		.Depth = 1,
+	};
+	return copy_box(&box, stream, async);
+}
+
+/* An unknown format has no bits, which the runtime refuses. */
+static struct cudaChannelFormatDesc format_of(CUarray_format format,
+					      unsigned int channels)
+{
+	static const struct {
+		int bits;
+		enum cudaChannelFormatKind kind;
+	} formats[] = {
+		[CU_AD_FORMAT_UNSIGNED_INT8] = { 8,
+						 cudaChannelFormatKindUnsigned },
+		[CU_AD_FORMAT_UNSIGNED_INT16] = { 16,
+						  cudaChannelFormatKindUnsigned },
+		[CU_AD_FORMAT_UNSIGNED_INT32] = { 32,
+						  cudaChannelFormatKindUnsigned },
+		[CU_AD_FORMAT_SIGNED_INT8] = { 8, cudaChannelFormatKindSigned },
+		[CU_AD_FORMAT_SIGNED_INT16] = { 16,
+						cudaChannelFormatKindSigned },
+		[CU_AD_FORMAT_SIGNED_INT32] = { 32,
+						cudaChannelFormatKindSigned },
+		[CU_AD_FORMAT_HALF] = { 16, cudaChannelFormatKindFloat },
+		[CU_AD_FORMAT_FLOAT] = { 32, cudaChannelFormatKindFloat },
+	};
+	bool known = format < ARRAY_SIZE(formats) && channels - 1 < 4;
+	int bits = formats[known ? format : 0].bits;
+
+	return cudaCreateChannelDesc(bits, channels > 1 ? bits : 0,
+				     channels > 2 ? bits : 0,
+				     channels > 3 ? bits : 0,
+				     formats[known ? format : 0].kind);
+}
+
+CUresult cuArray3DCreate(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *desc)
+{
+	struct cudaChannelFormatDesc format;
+
+	if (!desc)
+		return CUDA_ERROR_INVALID_VALUE;
+	format = format_of(desc->Format, desc->NumChannels);
+	return in_context(cudaMalloc3DArray(
+		(cudaArray_t *)array, &format,
+		make_cudaExtent(desc->Width, desc->Height, desc->Depth),
+		desc->Flags));
+}
+
+CUresult cuArrayCreate(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *desc)
+{
+	if (!desc)
+		return CUDA_ERROR_INVALID_VALUE;
+	return cuArray3DCreate(
+		array, &(CUDA_ARRAY3D_DESCRIPTOR){ desc->Width, desc->Height, 0,
+						   desc->Format,
+						   desc->NumChannels, 0 });
+}
+
+static cudaError_t resource_of(struct cudaResourceDesc *to,
+			       const CUDA_RESOURCE_DESC *from,
+			       struct cudaChannelFormatDesc *format)
+{
+	if (!from)
+		return cudaErrorInvalidValue;
+	*to = (struct cudaResourceDesc){
+		.resType = (enum cudaResourceType)from->resType
+	};
+	if (from->resType == CU_RESOURCE_TYPE_ARRAY) {
+		to->res.array.array = (cudaArray_t)from->res.array.hArray;
+		return cudaGetChannelDesc(format, to->res.array.array);
+	}
+
+	/* The linear form is the start of the pitched one, in both APIs. */
+	*format = format_of(from->res.pitch2D.format,
+			    from->res.pitch2D.numChannels);
+	to->res.pitch2D.devPtr = at(from->res.pitch2D.devPtr);
+	to->res.pitch2D.desc = *format;
+	to->res.pitch2D.width = from->res.pitch2D.width;
+	to->res.pitch2D.height = from->res.pitch2D.height;
+	to->res.pitch2D.pitchInBytes = from->res.pitch2D.pitchInBytes;
+	return cudart_require(from->resType != CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
+			      cudaErrorNotSupported);
+}
+
+static cudaError_t create_texture(CUtexObject *object,
+				  const CUDA_RESOURCE_DESC *from,
+				  const CUDA_TEXTURE_DESC *modes)
+{
+	struct cudaChannelFormatDesc format;
+	struct cudaResourceDesc resource;
+	struct cudaTextureDesc desc = {};
+	cudaError_t err = STEPS(cudart_valid(modes),
+				resource_of(&resource, from, &format));
+
+	if (err)
+		return err;
+	memcpy(desc.addressMode, modes->addressMode, sizeof(desc.addressMode));
+	memcpy(desc.borderColor, modes->borderColor, sizeof(desc.borderColor));
+	desc.filterMode = (enum cudaTextureFilterMode)modes->filterMode;
+	desc.normalizedCoords =
+		!!(modes->flags & CU_TRSF_NORMALIZED_COORDINATES);
+	desc.sRGB = !!(modes->flags & CU_TRSF_SRGB);
+	if (!(modes->flags & CU_TRSF_READ_AS_INTEGER) && format.x < 32 &&
+	    format.f != cudaChannelFormatKindFloat)
+		desc.readMode = cudaReadModeNormalizedFloat;
+	return cudaCreateTextureObject(object, &resource, &desc, NULL);
+}
+
+CUresult cuSurfObjectCreate(CUsurfObject *object,
+			    const CUDA_RESOURCE_DESC *from)
+{
+	struct cudaChannelFormatDesc format;
+	struct cudaResourceDesc resource;
+
+	return in_context(resource_of(&resource, from, &format),
+			  cudaCreateSurfaceObject(object, &resource));
+}
+
+CONTEXT_CALL(cuMemGetInfo, cudaMemGetInfo(available, total), size_t *available,
+	     size_t *total)
+CONTEXT_CALL(cuMemAllocPitch,
+	     STEPS(cudart_valid(width &&height &&element &&element <= 16),
+		   cudaMallocPitch((void **)address, pitch, width, height)),
+	     CUdeviceptr *address, size_t *pitch, size_t width, size_t height,
+	     unsigned int element)
+CONTEXT_CALL(cuMemAllocManaged,
+	     STEPS(cudart_valid(bytes),
+		   cudaMallocManaged((void **)address, bytes, flags)),
+	     CUdeviceptr *address, size_t bytes, unsigned int flags)
+DRIVER_CALL(cuMemFree, cudaFree(at(address)), CUdeviceptr address)
+CONTEXT_CALL(cuMemAllocAsync, cudaMallocAsync((void **)address, bytes, stream),
+	     CUdeviceptr *address, size_t bytes, CUstream stream)
+CONTEXT_CALL(cuMemFreeAsync, cudaFreeAsync(at(address), stream),
+	     CUdeviceptr address, CUstream stream)
+CONTEXT_CALL(cuMemAllocHost, cudaMallocHost(pointer, bytes), void **pointer,
+	     size_t bytes)
+CONTEXT_CALL(cuMemHostAlloc, cudaHostAlloc(pointer, bytes, flags),
+	     void **pointer, size_t bytes, unsigned int flags)
+DRIVER_CALL(cuMemFreeHost, cudaFreeHost(pointer), void *pointer)
+CONTEXT_CALL(cuMemHostRegister, cudaHostRegister(pointer, bytes, flags),
+	     void *pointer, size_t bytes, unsigned int flags)
+CONTEXT_CALL(cuMemHostUnregister, cudaHostUnregister(pointer), void *pointer)
+CONTEXT_CALL(cuMemHostGetDevicePointer,
+	     cudaHostGetDevicePointer((void **)address, pointer, flags),
+	     CUdeviceptr *address, void *pointer, unsigned int flags)
+CONTEXT_CALL(cuMemcpy, cudaMemcpy(at(dst), at(src), bytes, cudaMemcpyDefault),
+	     CUdeviceptr dst, CUdeviceptr src, size_t bytes)
+CONTEXT_CALL(cuMemcpyHtoD,
+	     cudaMemcpy(at(dst), src, bytes, cudaMemcpyHostToDevice),
+	     CUdeviceptr dst, const void *src, size_t bytes)
+CONTEXT_CALL(cuMemcpyDtoH,
+	     cudaMemcpy(dst, at(src), bytes, cudaMemcpyDeviceToHost), void *dst,
+	     CUdeviceptr src, size_t bytes)
+CONTEXT_CALL(cuMemcpyDtoD,
+	     cudaMemcpy(at(dst), at(src), bytes, cudaMemcpyDeviceToDevice),
+	     CUdeviceptr dst, CUdeviceptr src, size_t bytes)
+CONTEXT_CALL(cuMemcpyAsync,
+	     cudaMemcpyAsync(at(dst), at(src), bytes, cudaMemcpyDefault,
+			     stream),
+	     CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream)
+CONTEXT_CALL(cuMemcpyHtoDAsync,
+	     cudaMemcpyAsync(at(dst), src, bytes, cudaMemcpyHostToDevice,
+			     stream),
+	     CUdeviceptr dst, const void *src, size_t bytes, CUstream stream)
+CONTEXT_CALL(cuMemcpyDtoHAsync,
+	     cudaMemcpyAsync(dst, at(src), bytes, cudaMemcpyDeviceToHost,
+			     stream),
+	     void *dst, CUdeviceptr src, size_t bytes, CUstream stream)
+CONTEXT_CALL(cuMemcpyDtoDAsync,
+	     cudaMemcpyAsync(at(dst), at(src), bytes, cudaMemcpyDeviceToDevice,
+			     stream),
+	     CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream)
+CONTEXT_CALL(cuMemcpy2D, copy_rows(copy, NULL, false),
+	     const CUDA_MEMCPY2D *copy)
+CONTEXT_CALL(cuMemcpy2DUnaligned, copy_rows(copy, NULL, false),
+	     const CUDA_MEMCPY2D *copy)
+CONTEXT_CALL(cuMemcpy2DAsync, copy_rows(copy, stream, true),
+	     const CUDA_MEMCPY2D *copy, CUstream stream)
+CONTEXT_CALL(cuMemcpy3D, copy_box(copy, NULL, false), const CUDA_MEMCPY3D *copy)
+CONTEXT_CALL(cuMemcpy3DAsync, copy_box(copy, stream, true),
+	     const CUDA_MEMCPY3D *copy, CUstream stream)
+DRIVER_CALL(cuArrayDestroy, cudaFreeArray((cudaArray_t)array), CUarray array)
+CONTEXT_CALL(cuTexObjectCreate,
+	     STEPS(cudart_require(!view, cudaErrorNotSupported),
+		   create_texture(object, resource, modes)),
+	     CUtexObject *object, const CUDA_RESOURCE_DESC *resource,
+	     const CUDA_TEXTURE_DESC *modes,
+	     const CUDA_RESOURCE_VIEW_DESC *view)
+CONTEXT_CALL(cuTexObjectDestroy, cudaDestroyTextureObject(object),
+	     CUtexObject object)
+CONTEXT_CALL(cuSurfObjectDestroy, cudaDestroySurfaceObject(object),
+	     CUsurfObject object)
