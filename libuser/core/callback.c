@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "stream.h"
+#include "trace.h"
 
 #define LINGER_NS (200 * NS_PER_MS)
 
@@ -50,11 +51,15 @@ static void call_make(struct queue *queue, const struct call *call)
 	struct hetacc_timeline_signal signal = { .value = call->ticket };
 
 	if (call->function) {
+		struct hetacc_span span = { .kind = HETACC_SPAN_HOST,
+					    .start_ns = trace_clock() };
+
 		pthread_mutex_unlock(&library_lock);
 		in_callback = true;
 		call->function(call->data, status);
 		in_callback = false;
 		pthread_mutex_lock(&library_lock);
+		trace_host(queue, span, "callback");
 	}
 	if (status)
 		gate_fail(queue);

@@ -12,6 +12,7 @@
 #include "memory.h"
 #include "scratch.h"
 #include "services.h"
+#include "trace.h"
 
 #define MAX_STAGED_BYTES (16ul << 20)
 #define ALL_FLAGS (HETACC_SYNC | HETACC_DST_KNOWN | HETACC_SRC_KNOWN)
@@ -23,6 +24,7 @@
  * @host: the host's view
  * @chunk: held, so that the view lasts; NULL for pageable memory
  * @mapped: a bit for each device whose commands may use @pointer
+ * @on_device: whether it is device memory
  */
 struct side {
 	const void *pointer;
@@ -30,6 +32,7 @@ struct side {
 	u8 *host;
 	struct chunk *chunk;
 	u32 mapped;
+	bool on_device;
 };
 
 /* A fill is a transfer whose @src is unused. */
@@ -96,6 +99,7 @@ side_resolve(struct side *side, const struct transfer *transfer, bool write)
 				    side->pointer);
 	side->host = allocation->piece.host + offset;
 	side->chunk = allocation->piece.chunk;
+	side->on_device = allocation->region;
 	/* A constant is read-only to kernels, but a copy may set it. */
 	side->mapped = write && allocation->read_only ? 0 : allocation->mapped;
 	chunk_get(side->chunk);
@@ -126,8 +130,29 @@ static void fill_row(u8 *row, u64 pattern, size_t bytes)
 		memcpy(row + done, row, min_t(size_t, done, bytes - done));
 }
 
+static const char *transfer_name(const struct transfer *transfer)
+{
+	static const char *const names[2][2] = {
+		{ "copy host to host", "copy host to device" },
+		{ "copy device to host", "copy device to device" },
+	};
+
+	if (transfer->fill)
+		return "fill";
+	return names[transfer->src.on_device][transfer->dst.on_device];
+}
+
+static struct hetacc_span transfer_span(const struct transfer *transfer)
+{
+	return (struct hetacc_span){
+		.kind = HETACC_SPAN_TRANSFER,
+		.start_ns = trace_clock(),
+		.bytes = transfer->width * transfer->height,
+	};
+}
+
 /* Sleeps. */
-static void run_on_host(const struct transfer *transfer)
+static void move_bytes(const struct transfer *transfer)
 {
 	const struct side *dst = &transfer->dst, *src = &transfer->src;
 
@@ -142,6 +167,16 @@ static void run_on_host(const struct transfer *transfer)
 				transfer->width);
 	}
 	pthread_mutex_lock(&library_lock);
+}
+
+/* Sleeps. The caller holds @queue, which may be NULL. */
+static void run_on_host(const struct queue *queue,
+			const struct transfer *transfer)
+{
+	struct hetacc_span span = transfer_span(transfer);
+
+	move_bytes(transfer);
+	trace_host(queue, span, transfer_name(transfer));
 }
 
 static enum hetacc_status submit_fill(struct queue *queue,
@@ -182,12 +217,16 @@ static enum hetacc_status run_on_device(struct hetacc_stream *stream,
 					const struct transfer *transfer)
 {
 	enum hetacc_status status = stream_begin(stream);
+	struct trace_note *traced;
 	struct place end;
 
 	if (status)
 		return status;
+	traced = trace_begin(stream->queue, transfer_span(transfer),
+			     transfer_name(transfer));
 	status = transfer->fill ? submit_fill(stream->queue, transfer) :
 				  submit_copy(stream->queue, transfer);
+	trace_end(traced, !status);
 	if (status || !(transfer->flags & HETACC_SYNC))
 		return status;
 	end = queue_end(stream->queue);
@@ -217,9 +256,23 @@ static enum hetacc_status run_staged(struct hetacc_stream *stream,
 	};
 	out.src = in.dst;
 	end = queue_end(stream->queue);
-	run_on_host(&in);
+	move_bytes(&in);
 	status = run_on_device(stream, &out);
 	scratch_retire(scratch, status ? end.queue : stream->queue);
+	queue_put(end.queue);
+	return status;
+}
+
+/* Waits for the stream's turn, and takes it on the host. */
+static enum hetacc_status run_in_turn(struct hetacc_stream *stream,
+				      const struct transfer *transfer,
+				      u64 deadline)
+{
+	struct place end = queue_end(stream->queue);
+	enum hetacc_status status = stream_wait_turn(stream, deadline);
+
+	if (!status)
+		run_on_host(end.queue, transfer);
 	queue_put(end.queue);
 	return status;
 }
@@ -230,7 +283,7 @@ static enum hetacc_status transfer_route(struct hetacc_stream *stream,
 	enum hetacc_status status = HETACC_NOT_READY;
 
 	if (!stream) {
-		run_on_host(transfer);
+		run_on_host(NULL, transfer);
 		for_each_device(device)
 			print_flush(device);
 		return HETACC_OK;
@@ -238,17 +291,12 @@ static enum hetacc_status transfer_route(struct hetacc_stream *stream,
 	if (transfer->dst.chunk && (transfer->fill || transfer->src.chunk))
 		return run_on_device(stream, transfer);
 	if (transfer->dst.chunk && !(transfer->flags & HETACC_SYNC)) {
-		status = stream_wait_turn(stream, 0);
-		if (status == HETACC_NOT_READY) {
+		status = run_in_turn(stream, transfer, 0);
+		if (status == HETACC_NOT_READY)
 			status = run_staged(stream, transfer);
-			if (status != HETACC_NOT_READY)
-				return status;
-		}
 	}
 	if (status == HETACC_NOT_READY)
-		status = stream_wait_turn(stream, HETACC_FOREVER);
-	if (!status)
-		run_on_host(transfer);
+		status = run_in_turn(stream, transfer, HETACC_FOREVER);
 	return status;
 }
 

@@ -14,13 +14,16 @@
 #include "stream.h"
 #include "uapi/hetacc_tensor.h"
 
-/* @kernel and @program are NULL unless a launch faulted. */
+/*
+ * @kernel and @program are NULL unless a launch faulted. @config is zeros unless
+ * the launch names its blocks or adds shared memory.
+ */
 struct scene {
 	const struct device *device;
 	struct hetacc_fault fault;
 	struct hetacc_kernel *kernel;
 	const struct ptx_program *program;
-	const struct hetacc_launch_config *config;
+	struct hetacc_launch_config config;
 };
 
 /* A queue that waited for a failed one is given the same fault. */
@@ -105,8 +108,8 @@ static void print_who(FILE *out, const struct scene *scene)
 {
 	const u32 *block = scene->fault.block, *thread = scene->fault.thread;
 
-	if (scene->config)
-		scene->config->name_block(out, scene->config, block);
+	if (scene->config.name_block)
+		scene->config.name_block(out, &scene->config, block);
 	else
 		fprintf(out, "block (%u,%u,%u) thread (%u,%u,%u)", block[0],
 			block[1], block[2], thread[0], thread[1], thread[2]);
@@ -130,9 +133,10 @@ static void print_on_chip(FILE *out, const struct scene *scene, u64 address,
 		fprintf(out, "byte %llu of %s memory", address - window,
 			memory);
 	} else if (!last->bytes) {
-		fprintf(out,
-			"byte %llu of the %s memory that the launch adds; check the size that it asks for",
-			address - last->address, memory);
+		whereabouts_print_offset(out, (s64)(address - last->address),
+					 scene->fault.size,
+					 scene->config.shared_bytes);
+		fputs("shared memory that the launch asked for", out);
 	} else {
 		whereabouts_print_offset(out, (s64)(address - last->address),
 					 scene->fault.size, last->bytes);
@@ -281,8 +285,8 @@ static void fault_describe(struct queue *queue,
 			&queue->launches[fault->command %
 					 queue->device->info.queue_depth];
 
-		if (note->point == fault->command && note->config.name_block)
-			scene.config = &note->config;
+		if (note->point == fault->command)
+			scene.config = note->config;
 	}
 	if (out) {
 		print_scene(out, &scene);

@@ -4,6 +4,7 @@
 
 #include "kernels/program.h"
 #include "module.h"
+#include "trace.h"
 
 static struct handle_pool kernels =
 	HANDLE_POOL("kernel", struct hetacc_kernel, 1 << 18);
@@ -212,6 +213,8 @@ static enum hetacc_status program_load(struct hetacc_kernel *kernel,
 		.log = (uintptr_t)log,
 		.log_bytes = sizeof(log),
 	};
+	struct hetacc_span span = { .kind = HETACC_SPAN_HOST,
+				    .start_ns = trace_clock() };
 	struct ptx_program *translation;
 	enum hetacc_status status = translate(kernel, device, &translation);
 	int err;
@@ -221,6 +224,7 @@ static enum hetacc_status program_load(struct hetacc_kernel *kernel,
 	args.image = (uintptr_t)translation->image;
 	args.image_bytes = translation->image_bytes;
 	err = client_ioctl(device->client, HETACC_PROGRAM_LOAD, &args);
+	trace_host(NULL, span, "translate a kernel");
 	if (!err) {
 		*program = (struct program){ args.program, translation };
 		return HETACC_OK;

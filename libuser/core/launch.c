@@ -4,7 +4,7 @@
 
 #include "module.h"
 #include "services.h"
-#include "stream.h"
+#include "trace.h"
 
 /* Launches nest only through the arguments of other launches. */
 #define MAX_CONFIGS 8
@@ -148,6 +148,8 @@ submit_launch(struct queue *queue, const struct hetacc_kernel *kernel,
 	size_t bytes = sizeof(struct hetacc_cmd_launch) +
 		       ALIGN(kernel->info.param_bytes, sizeof(u64));
 	struct hetacc_cmd_launch *cmd = memset(alloca(bytes), 0, bytes);
+	struct hetacc_span span = { .kind = HETACC_SPAN_KERNEL };
+	struct trace_note *traced;
 	enum hetacc_status status;
 
 	cmd->program = program;
@@ -158,11 +160,17 @@ submit_launch(struct queue *queue, const struct hetacc_kernel *kernel,
 	cmd->cluster_blocks = config->cluster_blocks;
 	cmd->group_blocks = config->group_blocks;
 	status = pack(&kernel->info, arguments, (u8 *)(cmd + 1));
-	if (!status && config->name_block)
+	if (status)
+		return status;
+	memcpy(span.grid, config->grid, sizeof(span.grid));
+	memcpy(span.block, config->block, sizeof(span.block));
+	traced = trace_begin(queue, span, kernel->info.pretty_name);
+	if (config->name_block || config->shared_bytes)
 		status = note_launch(queue, config);
 	status = status ?:
 			  queue_submit(queue, &cmd->header, HETACC_CMD_LAUNCH,
 				       bytes);
+	trace_end(traced, !status);
 	if (status == HETACC_ERROR_LIMIT)
 		return hetacc_error(
 			HETACC_ERROR_RESOURCES,

@@ -5,6 +5,7 @@
 
 #include "library.h"
 #include "services.h"
+#include "trace.h"
 
 pthread_mutex_t library_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 struct device devices[HETACC_MAX_DEVICES];
@@ -116,6 +117,7 @@ static enum hetacc_status library_start(void)
 		failure_record(&refusal, HETACC_ERROR_NO_DEVICE);
 		return refusal.status;
 	}
+	trace_init();
 	nr_devices = count;
 	return HETACC_OK;
 }

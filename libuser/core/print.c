@@ -10,7 +10,10 @@
 #define PATIENCE_NS (200 * NS_PER_MS)
 #define NAP_US 50
 
-/* The records of one launch that prints by block. */
+/*
+ * The records of one launch that prints by block. @running is the number of one
+ * whose records are to be left for later, or 0.
+ */
 struct batch {
 	struct entry {
 		u64 block;
@@ -19,6 +22,7 @@ struct batch {
 	size_t count;
 	size_t room;
 	u32 number;
+	u32 running;
 };
 
 /* NULL if no finished record is at @position. */
@@ -114,6 +118,8 @@ static void drain(struct device *device, struct log_view *view, u64 head,
 	while (view->tail < head) {
 		const struct record *record = record_at(view, view->tail);
 
+		if (record && record->batch && record->batch == batch->running)
+			return;
 		if (record) {
 			record_take(batch, view, record);
 			view->tail += record->bytes;
@@ -144,7 +150,7 @@ static void report_dropped(const struct log_view *view)
 			dropped, view->bytes, MAX_RECORD_BYTES);
 }
 
-void print_flush(struct device *device)
+static void flush(struct device *device, bool leave_running)
 {
 	struct log_view *view = services_log(device, SERVICE_OUTPUT);
 	u64 head, tail = view->tail;
@@ -153,6 +159,9 @@ void print_flush(struct device *device)
 	if (!view->log)
 		return;
 	head = __atomic_load_n(&view->log->head, __ATOMIC_ACQUIRE);
+	if (leave_running)
+		batch.running =
+			__atomic_load_n(&view->log->batch, __ATOMIC_RELAXED);
 	if (head != tail) {
 		drain(device, view, min_t(u64, head, tail + view->bytes),
 		      &batch);
@@ -163,4 +172,14 @@ void print_flush(struct device *device)
 				   __ATOMIC_RELEASE);
 	}
 	report_dropped(view);
+}
+
+void print_flush(struct device *device)
+{
+	flush(device, false);
+}
+
+void print_progress(struct device *device)
+{
+	flush(device, true);
 }

@@ -8,6 +8,8 @@
 /* A wait for this many queues needs no allocation. */
 #define FEW_QUEUES 16
 
+#define PROGRESS_NS (500 * NS_PER_MS)
+
 enum hetacc_status queue_create(struct device *device, unsigned int priority,
 				bool blocking, struct queue **queue)
 {
@@ -185,16 +187,37 @@ static enum hetacc_status place_sleep(struct place place, u64 deadline)
 	return error_from_errno(err, "wait for a queue");
 }
 
+static bool place_settled(struct place place)
+{
+	return queue_reached(place.queue, place.point) ||
+	       queue_failed(place.queue);
+}
+
+/* A wait that never ends may be explained by output, or by another's fault. */
+static void show_progress(struct device *device)
+{
+	struct queue *queue;
+
+	print_progress(device);
+	device_poll(device);
+	LIST_FOREACH(queue, &device->queues, link)
+		if (queue_failed(queue))
+			fault_notice(queue);
+}
+
 enum hetacc_status place_wait(struct place place, u64 deadline)
 {
 	struct queue *queue = place.queue;
 
-	if (deadline && !queue_reached(queue, place.point) &&
-	    !queue_failed(queue)) {
-		enum hetacc_status status = place_sleep(place, deadline);
+	while (deadline && !place_settled(place)) {
+		u64 until = min_t(u64, deadline, os_now() + PROGRESS_NS);
+		enum hetacc_status status = place_sleep(place, until);
 
 		if (status)
 			return status;
+		if (until == deadline || place_settled(place))
+			break;
+		show_progress(queue->device);
 	}
 	queue_poll(queue);
 	if (!queue_reached(queue, place.point))

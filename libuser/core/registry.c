@@ -308,11 +308,14 @@ static void binary_forget(struct binary *binary)
 /* This never waits: exit() calls it too, whatever kernels are running. */
 void __cudaUnregisterFatBinary(struct binary *binary)
 {
+	/* Static destructors that run after this may still launch kernels. */
+	if (binary->permanent)
+		return;
+
 	GUARD_LIBRARY();
 	struct hetacc_module *module = binary->module;
 
-	/* Static destructors that run after this may still launch kernels. */
-	if (binary->permanent || --binary->registrations)
+	if (--binary->registrations)
 		return;
 	TAILQ_REMOVE(&binaries, binary, link);
 	binary_forget(binary);

@@ -32,14 +32,18 @@ static void scratch_fini(struct deferred *deferred)
 	piece_free(scratch->piece);
 }
 
+void scratch_destroy(struct scratch *scratch)
+{
+	scratch_fini(&scratch->deferred);
+	free(scratch);
+}
+
 void scratch_retire(struct scratch *scratch, struct queue *queue)
 {
 	if (!scratch)
 		return;
-	if (queue_idle(queue)) {
-		scratch_fini(&scratch->deferred);
-		free(scratch);
-	} else {
+	if (queue_idle(queue))
+		scratch_destroy(scratch);
+	else
 		queue_defer(queue, &scratch->deferred, scratch_fini);
-	}
 }

@@ -15,6 +15,7 @@ struct scratch {
 
 enum hetacc_status scratch_create(struct device *device, size_t bytes,
 				  struct scratch **scratch);
+void scratch_destroy(struct scratch *scratch);
 
 /* Frees it once @queue has run what it holds now. Takes NULL for @scratch. */
 void scratch_retire(struct scratch *scratch, struct queue *queue);

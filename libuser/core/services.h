@@ -61,6 +61,9 @@ void services_reset(struct device *device);
 /* print.c */
 void print_flush(struct device *device);
 
+/* The same, but it stops at a running launch that prints by block. */
+void print_progress(struct device *device);
+
 /* Prints the report whose trap had @detail; false if it is lost. */
 bool print_report(FILE *out, const struct device *device, u64 detail);
 

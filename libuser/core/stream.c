@@ -133,6 +133,8 @@ static enum hetacc_status stream_create(struct device *device,
 	}
 	made->info = (struct hetacc_stream_info){ device->ordinal, flags,
 						  priority, ++last_id, 0 };
+	if (stream != &device->default_stream)
+		made->queue->track = made->info.id;
 	*stream = made;
 	return HETACC_OK;
 }
@@ -233,6 +235,7 @@ static enum hetacc_status stream_recover(struct hetacc_stream *stream)
 			      &stream->queue);
 	if (status)
 		return status;
+	stream->queue->track = failed->track;
 	queue_abandon(failed);
 	if (stream == device->default_stream) {
 		LIST_FOREACH(queue, &device->queues, link) {

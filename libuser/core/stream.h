@@ -33,13 +33,14 @@ struct deferred {
  * @status: the timeline's value
  * @submitted: the point of its last command
  * @reached: a point that it is known to have reached
+ * @track: what a trace calls it: its stream's id, or 0 for a default stream
  * @blocking: whether it takes turns with the default stream
  * @follows: the point of the default stream that it has been made to wait for
  * @followed: its own point that the default stream has been made to wait for
  * @orphan: whether no stream has it, so that it closes when it runs dry
  * @failure: its fault, once that has been noticed
  * @deferred: in the order of their points
- * @launches: NULL, or by point, the launches that name their own blocks
+ * @launches: NULL, or by point, the launches whose faults need their config
  * @caller: NULL, or what runs its callbacks
  */
 struct queue {
@@ -51,6 +52,7 @@ struct queue {
 	const struct hetacc_timeline_status *status;
 	u64 submitted;
 	u64 reached;
+	u64 track;
 	bool blocking;
 	u64 follows;
 	u64 followed;

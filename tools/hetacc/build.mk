@@ -8,3 +8,11 @@ $(B)/obj/tools/hetacc/main.o: ALL_CFLAGS += -DHETACC_VERSION='"$(VERSION)"'
 $(B)/bin/hetacc: $(call objects,tools/hetacc/*.c) $(B)/lib/libhetacc.so
 	$(call step,LD,$@) $(CC) $(LDFLAGS) $(filter %.o,$^) -o $@ \
 		-L$(B)/lib -Wl,-rpath,'$$ORIGIN/../lib' -lhetacc
+
+all: $(B)/libexec/hetacc/calls.so
+
+# The dynamic linker fixes its functions' parameters.
+$(B)/obj/tools/hetacc/audit/calls.o: ALL_CFLAGS += -Wno-unused-parameter
+
+$(B)/libexec/hetacc/calls.so: $(B)/obj/tools/hetacc/audit/calls.o
+	$(call step,LD,$@) $(CC) -shared $(LDFLAGS) $< -o $@

@@ -23,7 +23,9 @@ struct command {
 
 extern const struct command disasm_command;
 extern const struct command env_command;
+extern const struct command info_command;
 extern const struct command run_command;
+extern const struct command trace_command;
 extern const struct command vm_command;
 
 /* Says what is wrong, unless @format is NULL, and where to find help. */
