@@ -30,10 +30,10 @@
  * needs one bounds check. A value is spread into lanes only when it has to be.
  * For a 32-bit value only the low halves of the numbers count.
  */
-enum hetacc_form {
+enum hetacc_form { /* a step tests the or of its sources' forms */
 	HETACC_UNIFORM = 0, /* only the base is valid */
 	HETACC_AFFINE = 1,
-	HETACC_VARYING = 3, /* only the lanes are valid */
+	HETACC_VARYING = 2, /* only the lanes are valid */
 };
 
 struct hetacc_shape {
@@ -51,6 +51,7 @@ struct hetacc_value {
  * struct hetacc_axes - the place of each lane of a wave
  * @lane: its three coordinates, counted from the least in the wave
  * @group: those of the first lane of each group
+ * @cuts: the lanes that begin a row or a group
  * @reach: the greatest
  * @rank: the shape whose value is the lane's number
  * @in_rows: whether only x changes within each group
@@ -58,9 +59,50 @@ struct hetacc_value {
 struct hetacc_axes {
 	u32 lane[3][HETACC_LANES];
 	u32 group[3][HETACC_GROUPS];
+	union hetacc_mask cuts;
 	u32 reach[3];
 	struct hetacc_shape rank;
 	bool in_rows;
+};
+
+/* Where the lanes of a memory access are, given a host address and offsets. */
+enum hetacc_spacing {
+	HETACC_AT_ONE, /* all at the address itself */
+	HETACC_AT_ROWS, /* an offset for each group, whose lanes follow one another */
+	HETACC_AT_SPOTS, /* an offset for each group, where all its lanes are */
+	HETACC_AT_LANES, /* an offset for each lane */
+};
+
+#define HETACC_FOOTPRINTS 16
+
+/**
+ * struct hetacc_footprint - where an access through a shape puts a wave's lanes
+ * @starts: each group's offset from the lowest address
+ * @steps: the steps of the address, or of the index, that this is for
+ * @kind: the rest of what it is for; never 0
+ * @spacing: an &enum hetacc_spacing
+ * @ascending: whether the groups are in rows, and no lane is below an earlier one
+ * @step_bits: the low bits that differ between the lanes' addresses, at most
+ * @below: what to add to the shape's base for its least value
+ * @last_index: the greatest least index that does not wrap, counted from 0
+ * @bytes: from the lowest byte to the highest, or more than any region has if
+ *	the access must go lane by lane
+ * @offsets: the base and steps of the lanes' offsets from the lowest address
+ *
+ * A step's base changes from run to run, but its steps seldom do. So a wave keeps
+ * the footprints that it has worked out. The first is never used, and stays 0.
+ */
+struct hetacc_footprint {
+	u32 starts[HETACC_GROUPS] __aligned(64);
+	u64 steps[3];
+	u32 kind;
+	u8 spacing;
+	bool ascending;
+	u8 step_bits;
+	u64 below;
+	u32 last_index;
+	u64 bytes;
+	u32 offsets[4];
 };
 
 enum hetacc_path_state {
@@ -88,21 +130,25 @@ struct hetacc_path {
 /**
  * struct hetacc_wave - up to 256 threads, followed by their registers and memory
  * @axes: their places
+ * @footprints: those of its latest accesses
  * @offered: the operand a that each lane brought to a collective
  * @selectors: its operand b
  * @members: its operand c
  * @answers: the result that it takes away
  * @alive: the lanes that have not ended
+ * @drawn: how many footprints it has worked out
  * @nr_paths: how many @paths there are
  * @paths: those of them that are not running; no two have a lane in common
  */
 struct hetacc_wave {
 	struct hetacc_axes axes __aligned(64);
+	struct hetacc_footprint footprints[HETACC_FOOTPRINTS];
 	u32 offered[HETACC_LANES] __aligned(64);
 	u32 selectors[HETACC_LANES];
 	u32 members[HETACC_LANES];
 	u32 answers[HETACC_LANES];
 	union hetacc_mask alive;
+	u32 drawn;
 	u32 nr_paths;
 	struct hetacc_path paths[HETACC_LANES];
 };
@@ -120,6 +166,7 @@ struct hetacc_scratch {
 	u64 result[2][HETACC_LANES];
 	u64 addresses[HETACC_LANES];
 	u32 offsets[HETACC_LANES];
+	u32 stashes[HETACC_STASHES][4][HETACC_LANES];
 	union hetacc_mask lanes;
 };
 

@@ -30,6 +30,7 @@ void hetacc_wave_enter(struct hetacc_engine *e, u32 index)
 	u8 *wave = (u8 *)hetacc_wave(e, index);
 
 	e->block->wave = index;
+	e->first_hint = index * (HETACC_HINTS * HETACC_LANES / HETACC_MAX_THREADS);
 	e->wave = (struct hetacc_wave *)wave;
 	e->values = (struct hetacc_value *)(e->wave + 1);
 	e->predicates = (union hetacc_mask *)(wave + layout->predicates_at);
@@ -61,6 +62,7 @@ static void draw_axes(struct hetacc_axes *axes, const u32 size[2], u32 rank,
 	least[2] = z;
 	memset(axes->group, 0, sizeof(axes->group));
 	memset(axes->reach, 0, sizeof(axes->reach));
+	axes->cuts = (union hetacc_mask){ 0 };
 	axes->in_rows = true;
 
 	for (u32 lane = 0; lane < lanes; lane++) {
@@ -73,6 +75,8 @@ static void draw_axes(struct hetacc_axes *axes, const u32 size[2], u32 rank,
 			if (lane % HETACC_GROUP == 0)
 				axes->group[axis][lane / HETACC_GROUP] = place[axis];
 		}
+		if (!x || lane % HETACC_GROUP == 0)
+			mask_set(&axes->cuts, lane);
 		if (!x && lane % HETACC_GROUP)
 			axes->in_rows = false;
 		if (++x == size[0]) {
@@ -154,6 +158,11 @@ static void prepare_wave(struct hetacc_engine *e, u32 index)
 	struct hetacc_value *values;
 
 	hetacc_wave_enter(e, index);
+	e->wave->drawn = 0;
+	memset(e->wave->footprints, 0, sizeof(*e->wave->footprints));
+	for (u32 i = 1; i < HETACC_FOOTPRINTS; i++)
+		e->wave->footprints[i].kind = 0;
+
 	values = e->values;
 	memset(values, 0, inputs * sizeof(*values));
 	for (u32 i = HETACC_VALUE_REGS; i < inputs; i++) {

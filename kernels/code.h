@@ -94,6 +94,20 @@ enum hetacc_builtin {
 #define HETACC_CHAIN_FLOAT 0x40
 
 /**
+ * DOC: Stashes
+ *
+ * Where each lane reads a few neighbouring words, as in a float4, a struct or an
+ * unrolled loop along a row, one gather of 16 bytes serves them all. The loader
+ * finds such LD_32 steps, and notes in their c which stash they share, which word
+ * of it is theirs, and which of them comes first and fills it.
+ */
+#define HETACC_STASHES 4
+#define HETACC_STASH(stash, word) (0x10 | (stash) << 2 | (word))
+#define HETACC_STASH_INDEX(c) ((c) >> 2 & 3)
+#define HETACC_STASH_WORD(c) ((c) & 3)
+#define HETACC_STASH_FILL 0x20
+
+/**
  * struct hetacc_step - one instruction
  * @op: an &enum hetacc_op or &enum hetacc_private_op
  * @live_bit: the destination's bit in a live set
@@ -140,5 +154,9 @@ static inline u32 hetacc_first_input(const struct hetacc_image *image)
 /* chain.c */
 void hetacc_find_chains(struct hetacc_program *program,
 			const struct hetacc_image *image);
+
+/* stash.c */
+void hetacc_find_stashes(struct hetacc_program *program,
+			 const struct hetacc_image *image);
 
 #endif /* HETACC_CODE_H */

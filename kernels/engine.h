@@ -44,6 +44,14 @@ enum {
 };
 
 #define HETACC_HINTS 128
+
+/* What a memory step used last, which is only ever a guess at what it uses next. */
+struct hetacc_hint {
+	u8 region;
+	u8 footprint;
+	u32 offset;
+} __packed;
+
 #define HETACC_PC_BITS 18
 #define HETACC_NO_PLACE 0xffffffffu
 
@@ -64,6 +72,7 @@ enum {
  * @level: the running path's place, less its PC
  * @rival: the least place among the parked paths that could run
  * @ragged: whether some group has lanes both in and out of @mask
+ * @partial: whether some of the 256 lanes do not run
  * @dense: whether so many groups run that it does not pay to skip the others
  * @plain: HETACC_LAUNCH_PLAIN
  * @polled: whether the path has read what others may change, since it last looped
@@ -74,9 +83,10 @@ enum {
  * @work: the slice
  * @job: the launch
  * @seat: the slot's
+ * @stashed: a bit for each of the scratch area's stashes that is filled
  * @victim: counts the regions that were brought in
- * @hints: for each step, hashed, the region that it used last
- * @trail: likewise, the offset that it accessed there last
+ * @first_hint: differs between the waves, so that they keep out of each other's
+ * @hints: for each step, hashed
  * @regions: the windows, and the mappings that the slice has used lately
  */
 struct hetacc_engine {
@@ -94,6 +104,7 @@ struct hetacc_engine {
 	u32 level;
 	u32 rival;
 	bool ragged;
+	bool partial;
 	bool dense;
 	bool plain;
 	bool polled;
@@ -104,9 +115,10 @@ struct hetacc_engine {
 	struct hetacc_work *work;
 	const struct hetacc_job *job;
 	struct hetacc_seat *seat;
+	u32 stashed;
 	u32 victim;
-	u8 hints[HETACC_HINTS];
-	u32 trail[HETACC_HINTS];
+	u32 first_hint;
+	struct hetacc_hint hints[HETACC_HINTS];
 	struct hetacc_region regions[HETACC_REGIONS];
 };
 

@@ -14,7 +14,9 @@ static void set_mask(struct hetacc_engine *e)
 	const u64 *word = e->mask.word;
 	u32 count = HETACC_GROUPS;
 
-	if (~(word[0] & word[1] & word[2] & word[3])) {
+	e->stashed = 0;
+	e->partial = ~(word[0] & word[1] & word[2] & word[3]);
+	if (e->partial) {
 		e->groups = mask_groups(&e->mask);
 		e->ragged = mask_is_ragged(&e->mask);
 		count = e->groups == 1 ? 1 : bit_count(e->groups);
@@ -50,7 +52,8 @@ static void mind_parked(struct hetacc_engine *e, const struct hetacc_path *path)
 void hetacc_path_begin(struct hetacc_engine *e)
 {
 	e->wave->nr_paths = 0;
-	e->mask = e->wave->alive;
+	for_each_word(w)
+		e->mask.word[w] = e->wave->alive.word[w];
 	e->step = e->steps;
 	e->level = HETACC_MAX_CALL_DEPTH * ONE_CALL;
 	e->spins = 0;

@@ -200,5 +200,6 @@ struct hetacc_program *hetacc_program_load(void *memory,
 		program->uses |= features_used(&hetacc_image_insns(image)[pc]);
 	}
 	hetacc_find_chains(program, image);
+	hetacc_find_stashes(program, image);
 	return program;
 }

@@ -4,13 +4,14 @@
 # use no floating point and no vector registers.
 
 hetacc-device := block.o chain.o command.o copy.o grid.o layout.o path.o \
-		 program.o region.o scalar.o sched.o softfloat.o space.o sync.o \
-		 verifier.o
+		 program.o region.o scalar.o sched.o softfloat.o space.o stash.o \
+		 sync.o verifier.o
 hetacc-simd-units := engine tensor
 
-# Left to itself, GCC loads as a vector what was just stored as words, and stalls.
+# Left to itself, GCC moves scalar work into vector registers, where it is slower.
 hetacc-simd-flags := -ffp-contract=off -fno-math-errno -fno-strict-aliasing \
-		     -fno-tree-vectorize -fno-tree-slp-vectorize
+		     -fno-tree-vectorize -fno-tree-slp-vectorize \
+		     $(if $(findstring clang,$(CC)),,-mno-stv)
 hetacc-portable-flags := -msse -msse2
 hetacc-avx2-flags := $(hetacc-portable-flags) -msse3 -mssse3 -msse4.1 -msse4.2 \
 		     -mavx -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt

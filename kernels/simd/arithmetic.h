@@ -115,10 +115,10 @@ X(DIV_S32,   hu32, hs32, hs32, no,   none,     8, divide_signed(a, b) | (hu32)(b
 X(DIV_U32,   hu32, hu32, hu32, no,   none,     8, divide(a, b) | (hu32)(b == 0)) \
 X(REM_S32,   hu32, hs32, hs32, no,   none,     8, ((hu32)a - divide_signed(a, b) * (hu32)b) | (hu32)(b == 0)) \
 X(REM_U32,   hu32, hu32, hu32, no,   none,     8, (a - divide(a, b) * b) | (hu32)(b == 0)) \
-X(MIN_S32,   vs32, vs32, vs32, no,   min,      0, vselect(a < b, a, b)) \
-X(MIN_U32,   vu32, vu32, vu32, no,   min,      0, vselect(a < b, a, b)) \
-X(MAX_S32,   vs32, vs32, vs32, no,   max,      0, vselect(a > b, a, b)) \
-X(MAX_U32,   vu32, vu32, vu32, no,   max,      0, vselect(a > b, a, b)) \
+X(MIN_S32,   vs32, vs32, vs32, no,   min,      0, vmin_s32(a, b)) \
+X(MIN_U32,   vu32, vu32, vu32, no,   min,      0, vmin_u32(a, b)) \
+X(MAX_S32,   vs32, vs32, vs32, no,   max,      0, vmax_s32(a, b)) \
+X(MAX_U32,   vu32, vu32, vu32, no,   max,      0, vmax_u32(a, b)) \
 X(AND_32,    vu32, vu32, vu32, no,   and,      0, a & b) \
 X(OR_32,     vu32, vu32, vu32, no,   disjoint, 0, a | b) \
 X(XOR_32,    vu32, vu32, vu32, no,   disjoint, 0, a ^ b) \

@@ -80,15 +80,14 @@ static __always_inline bool apply_together(const struct access *access,
 	return false;
 }
 
-static __always_inline void apply_pass(const struct hetacc_engine *e,
-				       const struct access *access,
+static __always_inline void apply_pass(const struct access *access,
 				       const struct atomic_step *atom, u32 operation,
 				       u32 size)
 {
-	const u32 *offsets = e->block->scratch.offsets;
+	const u32 *offsets = access->offsets;
 	u8 *host = access->host;
 
-	if (access->private && access->layout == AT_LANES) {
+	if (access->private && access->spacing == HETACC_AT_LANES) {
 		for_each_lane(lane, access->lanes) {
 			u8 *at = host + offsets[lane];
 
@@ -98,11 +97,11 @@ static __always_inline void apply_pass(const struct hetacc_engine *e,
 		}
 		return;
 	}
-	if (access->layout == AT_ONE && apply_together(access, atom, operation, size))
+	if (access->spacing == HETACC_AT_ONE && apply_together(access, atom, operation, size))
 		return;
 
 	for_each_lane(lane, access->lanes) {
-		u8 *at = lane_address(e, access, lane);
+		u8 *at = lane_address(access, lane);
 		u64 old = read_element(at, size);
 
 		if (access->private) {
@@ -143,11 +142,11 @@ static __always_inline bool atomic(struct hetacc_engine *e,
 		atom.flushes = !access.private;
 		/* The commonest gets a loop of its own, with no choice inside. */
 		if (atom.operation == HETACC_ATOM_ADD && !atom.old)
-			apply_pass(e, &access,
+			apply_pass(&access,
 				   &(struct atomic_step){ .values = atom.values },
 				   HETACC_ATOM_ADD, size);
 		else
-			apply_pass(e, &access, &atom, atom.operation, size);
+			apply_pass(&access, &atom, atom.operation, size);
 		e->fuel -= (access.private ? 1L : 20L) * mask_count(access.lanes);
 		if (!access.more)
 			break;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Runs a chain of steps, which may be one step long, on a stretch of the wave at a
- * time. The stretch's running result stays in eight vector registers, so a link
+ * time. The stretch's running result stays in vector registers, so a link
  * costs no store, and a uniform source costs no load.
  */
 #ifndef HETACC_SIMD_CHAIN_H
@@ -9,12 +9,11 @@
 
 #include "arithmetic.h"
 
-#define STRETCH_VECTORS 8
-#define STRETCH_LANES (STRETCH_VECTORS * VEC_LANES)
-#define STRETCH_GROUPS (STRETCH_LANES / HETACC_GROUP)
+/* Half the registers that the CPU has. */
+#define MOST_VECTORS (VEC_BYTES == 64 ? 16 : 8)
 
 #define for_each_result(i) \
-	_Pragma("GCC unroll 8") for (size_t i = 0; i < STRETCH_VECTORS; i++)
+	_Pragma("GCC unroll 16") for (size_t i = 0; i < vectors; i++)
 
 typedef vu32 link_fn(vu32 a, vu32 b, vu32 c, u32 mod);
 
@@ -41,7 +40,7 @@ static __always_inline vu32 side_at(struct side side, size_t i)
 }
 
 static __always_inline void link_stretch(link_fn *link, u32 sources, bool into_last,
-					 vu32 *result, struct side x, struct side y,
+					 vu32 *result, u32 vectors, struct side x, struct side y,
 					 u32 mod)
 {
 	for_each_result(i) {
@@ -56,7 +55,7 @@ static __always_inline void link_stretch(link_fn *link, u32 sources, bool into_l
 
 /* Each mix of uniform and varying sources gets its own straight code. */
 static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
-				     vu32 *result, const struct hetacc_step *s,
+				     vu32 *result, u32 vectors, const struct hetacc_step *s,
 				     const struct hetacc_value *values,
 				     const u8 *origin)
 {
@@ -65,7 +64,7 @@ static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
 	bool y_varies = sources == 3 && y->form;
 
 #define WITH(x_varies, y_varies)                                        \
-	link_stretch(link, sources, into_last, result,                  \
+	link_stretch(link, sources, into_last, result, vectors,                 \
 		     side_of(x, origin, x_varies), side_of(y, origin, y_varies), \
 		     s->mod)
 	if (x->form && y_varies)
@@ -82,14 +81,14 @@ static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
 #define LINK_CASE(name, sources, commutes, on_floats)                            \
 	case HETACC_OP_##name:                                                   \
 		if (into_last && (sources == 3 || !commutes))                    \
-			run_link(link_##name, sources, true, result, s, values,  \
+			run_link(link_##name, sources, true, result, vectors, s, values,  \
 				 origin);                                        \
 		else                                                             \
-			run_link(link_##name, sources, false, result, s, values, \
+			run_link(link_##name, sources, false, result, vectors, s, values, \
 				 origin);                                        \
 		break;
 
-static __always_inline void run_links(vu32 *result, const struct hetacc_step *s,
+static __always_inline void run_links(vu32 *result, u32 vectors, const struct hetacc_step *s,
 				      const struct hetacc_step *last,
 				      const struct hetacc_value *values,
 				      const u8 *origin)
@@ -113,46 +112,26 @@ static __always_inline void run_links(vu32 *result, const struct hetacc_step *s,
 		if (s == last)
 			break;
 	}
-	if (last->imm & HETACC_CHAIN_FLOAT)
+	if (last->imm & HETACC_CHAIN_FLOAT && unlikely(vany_nan(result, vectors)))
 		for_each_result(i)
 			result[i] = (vu32)vcanonical((vf32)result[i]);
 }
 
-static __always_inline bool has_affine(const struct hetacc_value *values,
-				       const struct hetacc_step *s)
+static __always_inline void run_stretches(const struct hetacc_engine *e,
+					  const struct hetacc_step *s,
+					  const struct hetacc_step *last, u32 vectors)
 {
-	return values[s->a].form == HETACC_AFFINE ||
-	       values[s->b].form == HETACC_AFFINE ||
-	       values[s->c].form == HETACC_AFFINE;
-}
-
-/* Moves @e->step past the steps that it ran. Returns false if it ran none. */
-static noinline bool run_chain(struct hetacc_engine *e, const struct hetacc_step *s)
-{
-	const struct hetacc_step *last = s, *end = s + (s->imm & HETACC_CHAIN_FOLLOWERS);
-	struct hetacc_value *values = e->values, *dst;
+	const u32 lanes = vectors * VEC_LANES, span = lanes / HETACC_GROUP;
 	const u8 *origin = (const u8 *)e->wave;
 	const u16 *bits = e->mask.group;
-	bool held;
 
-	if (has_affine(values, s))
-		return false;
-	/* Any first part of a chain is a chain. */
-	while (last < end && !has_affine(values, last + 1))
-		last++;
-	dst = &values[last->dst];
-	held = is_held(e, last);
-	if (held && dst->form != HETACC_VARYING) {
-		spread(e, dst, 4, mask_groups(&e->wave->alive), lanes_of(e, dst));
-		dst->form = HETACC_VARYING;
-	}
+	for (u32 groups = e->groups;; groups >>= span) {
+		if (span == HETACC_GROUPS || groups & ((1u << span) - 1)) {
+			vu32 result[MOST_VECTORS], *to;
 
-	for (u32 groups = e->groups; groups; groups >>= STRETCH_GROUPS) {
-		vu32 result[STRETCH_VECTORS], *to = (vu32 *)(origin + dst->lanes);
-
-		if (groups & ((1u << STRETCH_GROUPS) - 1)) {
-			run_links(result, s, last, values, origin);
-			if (held)
+			run_links(result, vectors, s, last, e->values, origin);
+			to = (vu32 *)(origin + e->values[last->dst].lanes);
+			if (is_held(e, last))
 				for_each_result(i)
 					result[i] = vblend(
 						bits[i * VEC_LANES / HETACC_GROUP] >>
@@ -161,12 +140,57 @@ static noinline bool run_chain(struct hetacc_engine *e, const struct hetacc_step
 			for_each_result(i)
 				to[i] = result[i];
 		}
-		origin += STRETCH_LANES * sizeof(u32);
-		bits += STRETCH_GROUPS;
+		if (span == HETACC_GROUPS || !(groups >> span))
+			break;
+		origin += lanes * sizeof(u32);
+		bits += span;
 	}
-	dst->form = HETACC_VARYING;
-	e->fuel -= (last - s) * e->cost;
+	e->values[last->dst].form = HETACC_VARYING;
+}
+
+static noinline void run_long_stretches(const struct hetacc_engine *e,
+					const struct hetacc_step *s,
+					const struct hetacc_step *last)
+{
+	run_stretches(e, s, last, MOST_VECTORS);
+}
+
+static noinline void run_short_stretches(const struct hetacc_engine *e,
+					 const struct hetacc_step *s,
+					 const struct hetacc_step *last)
+{
+	run_stretches(e, s, last, 8);
+}
+
+static __always_inline bool has_affine(const struct hetacc_value *values,
+				       const struct hetacc_step *s)
+{
+	return (values[s->a].form | values[s->b].form | values[s->c].form) &
+	       HETACC_AFFINE;
+}
+
+/*
+ * For a step with no affine source. Moves @e->step past the steps that it ran, or
+ * returns false if it ran none.
+ */
+static __always_inline bool run_chain(struct hetacc_engine *e,
+				      const struct hetacc_step *s)
+{
+	const struct hetacc_step *last = s;
+
+	/* Any first part of a chain is a chain. */
+	while (last->imm & HETACC_CHAIN_FOLLOWERS && !has_affine(e->values, last + 1)) {
+		last++;
+		e->fuel -= 4;
+	}
+	if (is_held(e, last) && e->values[last->dst].form != HETACC_VARYING)
+		return false;
+
 	e->step = last + 1;
+	if (MOST_VECTORS == 8 || ((u8)e->groups && e->groups >> 8))
+		run_long_stretches(e, s, last);
+	else
+		run_short_stretches(e, s, last);
 	return true;
 }
 

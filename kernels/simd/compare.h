@@ -65,14 +65,16 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	if (!rising && step_bits(shape_add(shape, *rank, 1)))
 		return false;
 	edge = rising ? rank->base - shape.base : rank->base + shape.base;
-	for_each_word(w) {
-		u64 below = mask_word_below(edge, w);
-		u64 above = ~mask_word_below(edge + 1, w);
-
-		put_predicate_word(e, s, w,
-				   (!less ? ~(below | above) : rising ? below : above) ^
-					   inversion(s));
-	}
+	if (less)
+		for_each_word(w)
+			put_predicate_word(e, s, w,
+					   mask_word_below(edge + !rising, w) ^
+						   -(u64)!rising ^ inversion(s));
+	else
+		for_each_word(w)
+			put_predicate_word(e, s, w,
+					   (u64)((u64)edge / 64 == w) << (u64)edge % 64 ^
+						   inversion(s));
 	return true;
 }
 
@@ -82,9 +84,6 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	{                                                                     \
 		struct source a, b;                                           \
 									      \
-		if ((FORM(vs, s->a) | FORM(vs, s->b)) == HETACC_AFFINE &&     \
-		    !e->plain && compare_shapes(e, s, LANE_SIZE(vs)))         \
-			return;                                               \
 		a = FETCH(vs, fetch_a);                                       \
 		b = FETCH(vs, fetch_b);                                       \
 		if (s->mod & HETACC_CMP_EQ) {                                 \
@@ -96,16 +95,26 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 		}                                                             \
 	}                                                                     \
 									      \
+	static noinline void shapes_##name(struct hetacc_engine *e,           \
+					   const struct hetacc_step *s)       \
+	{                                                                     \
+		if (!compare_shapes(e, s, LANE_SIZE(vs)))                     \
+			lanes_##name(e, s);                                   \
+	}                                                                     \
+									      \
 	static noinline void run_##name(struct hetacc_engine *e,              \
 					const struct hetacc_step *s)          \
 	{                                                                     \
+		u32 form = FORM(vs, s->a) | FORM(vs, s->b);                   \
 		u64 a = e->values[s->a].shape.base;                           \
 		u64 b = e->values[s->b].shape.base;                           \
 									      \
 		if (!(s->mod & CMP_OUTCOMES))                                 \
 			put_truth(e, s, false);                               \
-		else if (FORM(vs, s->a) | FORM(vs, s->b) | e->plain)          \
+		else if (form & HETACC_VARYING || e->plain)                  \
 			lanes_##name(e, s);                                   \
+		else if (form == HETACC_AFFINE)                               \
+			shapes_##name(e, s);                                  \
 		else if (s->mod & HETACC_CMP_EQ)                              \
 			put_truth(e, s, (scalar_u)a == (scalar_u)b);          \
 		else if (s->mod & HETACC_CMP_UNSIGNED)                        \

@@ -89,6 +89,12 @@ static noinline bool run_tensor(struct hetacc_engine *e, const struct hetacc_ste
 	return go_on(e);
 }
 
+static __always_inline const struct hetacc_step *moved(const struct hetacc_engine *e,
+						       bool running)
+{
+	return running ? e->step : NULL;
+}
+
 #define CASE(name, ...)                \
 	case HETACC_OP_##name:         \
 		run_##name(e, s);      \
@@ -102,46 +108,51 @@ static __always_inline bool is_link(u32 op)
 }
 
 /* Portable vectors gain nothing from chains, and sparse paths lose. */
+static noinline bool try_chain(struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	return VEC_BYTES > 16 && run_chain(e, s);
+}
+
 #define ARITHMETIC_CASE(name, D, A, B, C, ...)                                \
 	case HETACC_OP_##name:                                                \
-		if (VEC_BYTES > 16 && is_link(HETACC_OP_##name) &&            \
+		if (is_link(HETACC_OP_##name) &&                              \
 		    (FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c)) ==        \
 			    HETACC_VARYING &&                                 \
-		    e->dense && run_chain(e, s))                              \
-			return true;                                          \
+		    e->dense && try_chain(e, s))                              \
+			return e->step;                                       \
 		run_##name(e, s);                                             \
 		break;
 
 #define ACCESS_CASE(name)      \
 	case HETACC_OP_##name: \
-		return run_##name(e, s) && go_on(e);
+		return run_##name(e, s) ? s + 1 : NULL;
 
-/* Runs one step. Returns whether a path runs afterwards, from @e->step. */
-static __always_inline bool execute(struct hetacc_engine *e,
-				    const struct hetacc_step *s)
+/* Runs one step. Returns the next, or NULL if no path runs afterwards. */
+static __always_inline const struct hetacc_step *
+execute(struct hetacc_engine *e, const struct hetacc_step *s)
 {
 	switch (s->op) {
 	case HETACC_OP_JOIN:
 		if (e->rival != HETACC_NO_PLACE && e->level + hetacc_pc(e) >= e->rival)
-			return hetacc_path_switch(e, hetacc_pc(e), HETACC_PATH_READY);
+			return moved(e, hetacc_path_switch(e, hetacc_pc(e), HETACC_PATH_READY));
 		break;
 	case HETACC_OP_BRA:
-		return jump(e, s);
+		return moved(e, jump(e, s));
 	case HETACC_OP_BRA_IF:
 	case HETACC_OP_EXIT_IF:
-		return branch(e, s);
+		return moved(e, branch(e, s));
 	case HETACC_OP_CALL:
-		return hetacc_path_call(e, NULL);
+		return moved(e, hetacc_path_call(e, NULL));
 	case HETACC_OP_CALL_IND:
-		return call_indirect(e, s);
+		return moved(e, call_indirect(e, s));
 	case HETACC_OP_RET:
-		return hetacc_path_return(e);
+		return moved(e, hetacc_path_return(e));
 	case HETACC_OP_EXIT:
-		return hetacc_path_exit(e, &e->mask);
+		return moved(e, hetacc_path_exit(e, &e->mask));
 	case HETACC_OP_TRAP:
-		return trap(e, s);
+		return moved(e, trap(e, s));
 	case HETACC_OP_YIELD:
-		return hetacc_path_switch(e, hetacc_pc(e) + 1, HETACC_PATH_ASLEEP);
+		return moved(e, hetacc_path_switch(e, hetacc_pc(e) + 1, HETACC_PATH_ASLEEP));
 	case HETACC_OP_NOTE:
 		break;
 	case HETACC_OP_FENCE:
@@ -154,22 +165,26 @@ static __always_inline bool execute(struct hetacc_engine *e,
 		fallthrough;
 	case HETACC_OP_BAR_COUNT:
 	case HETACC_OP_GROUP_BAR:
-		return run_barrier(e, s);
-	case HETACC_OP_WARP_SYNC ... HETACC_OP_SHFL:
-		return run_collective(e, s);
+		return moved(e, run_barrier(e, s));
+	case HETACC_OP_WARP_SYNC:
+	case HETACC_OP_BALLOT:
+	case HETACC_OP_MATCH:
+	case HETACC_OP_REDUX:
+	case HETACC_OP_SHFL:
+		return moved(e, run_collective(e, s));
 	case HETACC_OP_TENSOR:
-		return run_tensor(e, s);
+		return moved(e, run_tensor(e, s));
 	case HETACC_OP_LD_128:
 	case HETACC_OP_ST_128:
-		return run_quads(e, s) && go_on(e);
+		return run_quads(e, s) ? s + 1 : NULL;
 	case HETACC_OP_ATOM_32:
 	case HETACC_OP_RED_32:
 	case HETACC_OP_CAS_32:
-		return run_atomic_32(e, s) && go_on(e);
+		return run_atomic_32(e, s) ? s + 1 : NULL;
 	case HETACC_OP_ATOM_64:
 	case HETACC_OP_RED_64:
 	case HETACC_OP_CAS_64:
-		return run_atomic_64(e, s) && go_on(e);
+		return run_atomic_64(e, s) ? s + 1 : NULL;
 	/* clang-format off */
 	ACCESS_CASE(LD_U8) ACCESS_CASE(LD_S8) ACCESS_CASE(LD_U16)
 	ACCESS_CASE(LD_S16) ACCESS_CASE(LD_32) ACCESS_CASE(LD_64)
@@ -180,13 +195,13 @@ static __always_inline bool execute(struct hetacc_engine *e,
 	ARITHMETIC(ARITHMETIC_CASE)
 	/* clang-format on */
 	}
-	e->step = s + 1;
-	return true;
+	return s + 1;
 }
 
 void INTERPRET(struct hetacc_engine *e)
 {
-	do {
+	for (const struct hetacc_step *s = e->step; s; s = execute(e, s)) {
+		e->step = s;
 		e->fuel -= e->cost;
 		if (unlikely(e->fuel < 0) && !hetacc_refuel(e)) {
 			hetacc_path_park(e, &e->mask, hetacc_pc(e),
@@ -194,5 +209,5 @@ void INTERPRET(struct hetacc_engine *e)
 						       HETACC_PATH_READY);
 			return;
 		}
-	} while (execute(e, e->step));
+	}
 }

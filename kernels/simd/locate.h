@@ -14,27 +14,21 @@
 #ifndef HETACC_SIMD_LOCATE_H
 #define HETACC_SIMD_LOCATE_H
 
-#include "shape.h"
-
-/* How far from the first lane's address a pass reaches, for offsets to fit 32 bits. */
-#define PASS_REACH (1u << 30)
+#include "footprint.h"
 
 /* A region larger than this is taken to miss the cache. */
 #define CACHED_BYTES (256 * 1024)
-
-enum access_layout {
-	AT_ONE, /* every lane at the host address itself */
-	AT_ROWS, /* an offset for each group, whose lanes follow one another */
-	AT_SPOTS, /* an offset for each group, where all its lanes are */
-	AT_LANES, /* an offset for each lane */
-};
 
 /**
  * struct access - one pass of a memory access
  * @size: the bytes for each lane
  * @align: what each address must be a multiple of
  * @write: whether it writes
- * @layout: what the scratch area's offsets mean
+ * @spacing: what @offsets mean
+ * @offsets: in the scratch area or a footprint
+ * @cuts: with HETACC_AT_LANES, if the lanes of each row of the block are @stride
+ *	apart, those where a row or a group begins; else NULL
+ * @stride: 0 or @size
  * @host: what they count from
  * @word_gap: in local memory, the bytes between a lane's words; else 0
  * @private: as in &struct hetacc_region
@@ -49,7 +43,10 @@ struct access {
 	u32 size;
 	u32 align;
 	bool write;
-	enum access_layout layout;
+	enum hetacc_spacing spacing;
+	const u32 *offsets;
+	const union hetacc_mask *cuts;
+	u32 stride;
 	u8 *host;
 	u32 word_gap;
 	bool private;
@@ -60,11 +57,6 @@ struct access {
 	union hetacc_mask part;
 	union hetacc_mask pending;
 };
-
-static __always_inline u32 alignment(u32 mod, u32 size)
-{
-	return max_t(u32, size, 1u << HETACC_MEM_ALIGN(mod));
-}
 
 static __always_inline u64 scaled_index(u32 mod, u32 index)
 {
@@ -79,11 +71,6 @@ static __always_inline u64 indexed_address(const struct hetacc_engine *e,
 	return e->values[s->a].shape.base + (s32)s->imm + scaled_index(s->mod, index);
 }
 
-static __always_inline size_t step_hash(const struct hetacc_engine *e)
-{
-	return (unsigned long)e->step / sizeof(*e->step) % HETACC_HINTS;
-}
-
 /*
  * Returns the region that allows the access to @bytes at @address, or NULL, and
  * sets @offset.
@@ -91,7 +78,7 @@ static __always_inline size_t step_hash(const struct hetacc_engine *e)
 static __always_inline const struct hetacc_region *
 region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write, u64 *offset)
 {
-	u8 *hint = &e->hints[step_hash(e)];
+	u8 *hint = &step_hint(e)->region;
 	const struct hetacc_region *region = &e->regions[*hint];
 
 	if (unlikely(address - region->start >= region->bytes)) {
@@ -108,13 +95,15 @@ region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write, u64 *off
 
 static __always_inline void serve(struct hetacc_engine *e, struct access *access,
 				  const struct hetacc_region *region, u64 offset,
-				  enum access_layout layout)
+				  enum hetacc_spacing spacing)
 {
-	access->layout = layout;
+	access->spacing = spacing;
+	access->offsets = e->block->scratch.offsets;
 	access->host = region->host + offset;
 	access->private = region->private;
 	access->word_gap = 0;
-	e->fuel -= (long)e->cost * (layout == AT_LANES ? 8 : 1) *
+	access->cuts = NULL;
+	e->fuel -= (long)e->cost * (spacing == HETACC_AT_LANES ? 8 : 1) *
 		   (region->bytes > CACHED_BYTES ? 8 : 1);
 }
 
@@ -137,36 +126,30 @@ static noinline void interleave(struct hetacc_engine *e, struct access *access,
 	}
 }
 
-/* The step's addresses as a shape, unless its index wraps or they lie far apart. */
-static __always_inline bool address_shape(const struct hetacc_engine *e,
-					  const struct hetacc_step *s,
-					  struct hetacc_shape *shape,
-					  struct range *range)
+/* The step's footprint and its lowest address; NULL if the index wraps. */
+static __always_inline const struct hetacc_footprint *
+footprint_at(struct hetacc_engine *e, const struct hetacc_step *s, u32 size,
+	     u64 *address)
 {
-	const u32 scale = HETACC_MEM_SCALE(s->mod);
-	const u64 base = e->values[s->a].shape.base + (s32)s->imm;
+	const struct hetacc_value *base = &e->values[s->a], *index = &e->values[s->b];
+	const struct hetacc_footprint *print;
+	u32 least;
 
-	if (is_uniform(e, s->b)) {
-		*shape = shape_at(e, s->a);
-		shape->base = indexed_address(e, s, e->values[s->b].shape.base);
-	} else {
-		*shape = e->values[s->b].shape;
-		if (!as_number(e, shape, 4, !(s->mod & HETACC_MEM_UNSIGNED_INDEX),
-			       range))
-			return false;
-		shape->base = (shape->base << scale) + base;
-		for_each_axis(axis)
-			shape->step[axis] <<= scale;
-		if (is_uniform(e, s->a)) {
-			range->low = ((u64)range->low << scale) + base;
-			range->high = ((u64)range->high << scale) + base;
-			return true;
-		}
-		for_each_axis(axis)
-			shape->step[axis] += e->values[s->a].shape.step[axis];
+	if (index->form == HETACC_UNIFORM) {
+		const struct hetacc_value *moving =
+			base->form ? base : &e->values[HETACC_VALUE_ZERO];
+
+		print = footprint(e, moving->shape.step, footprint_kind(s, size, false));
+		*address = indexed_address(e, s, index->shape.base) + print->below;
+		return print;
 	}
-	*range = range_of(e, *shape);
-	return steps_are_small(*shape);
+
+	print = footprint(e, index->shape.step, footprint_kind(s, size, true));
+	least = index->shape.base + print->below;
+	if (index_rank(s->mod, least) > print->last_index)
+		return NULL;
+	*address = indexed_address(e, s, least);
+	return base->form ? joint_footprint(e, s, print, address) : print;
 }
 
 /*
@@ -175,68 +158,89 @@ static __always_inline bool address_shape(const struct hetacc_engine *e,
  * come from the same few machine instructions. So fetch ahead for it.
  */
 static __always_inline void look_ahead(struct hetacc_engine *e,
-				       const struct hetacc_region *region,
-				       u64 offset, u64 width)
+				       const struct hetacc_region *region, u64 offset,
+				       const struct hetacc_footprint *print)
 {
-	const u32 *offsets = e->block->scratch.offsets;
-	u32 *trail = &e->trail[step_hash(e)];
-	u64 ahead = offset + 2 * (s64)(s32)(offset - *trail);
+	struct hetacc_hint *hint = step_hint(e);
+	u64 ahead = offset + 2 * (s64)(s32)(offset - hint->offset);
+	s64 room = region->bytes - print->bytes;
 	const u8 *host;
 
-	*trail = offset;
-	if (ahead >= region->bytes - width || ahead / 64 == offset / 64)
+	hint->offset = offset;
+	if (room <= 0 || ahead >= (u64)room || ahead / 64 == offset / 64)
 		return;
-	host = region->host + hetacc_nospec(ahead, region->bytes - width);
-	for_each_group(g, e->groups, __builtin_prefetch(host + offsets[g]));
+	host = region->host + hetacc_nospec(ahead, room);
+	for_each_group(g, e->groups, __builtin_prefetch(host + print->starts[g]));
 }
 
+/*
+ * The stretch of a footprint that the running lanes touch. A guard often keeps out
+ * just the lanes that would be out of bounds.
+ */
+static __always_inline u64 running_stretch(const struct hetacc_engine *e,
+					   const struct hetacc_footprint *print,
+					   u32 size, u64 *skipped)
+{
+	u32 first = __builtin_ctz(e->groups), last = 31 - __builtin_clz(e->groups);
+
+	*skipped = 0;
+	if (!e->partial || !print->ascending)
+		return print->bytes;
+	*skipped = print->starts[first] +
+		   __builtin_ctz(e->mask.group[first]) * print->offsets[1];
+	return print->starts[last] +
+	       (31 - __builtin_clz(e->mask.group[last])) * print->offsets[1] + size -
+	       *skipped;
+}
+
+/* With @regular, this declines all but rows and spots outside local memory. */
 static __always_inline bool locate_shape(struct hetacc_engine *e,
 					 const struct hetacc_step *s,
-					 struct access *access)
+					 struct access *access, bool regular)
 {
-	const struct hetacc_axes *axes = &e->wave->axes;
+	const struct hetacc_footprint *print, *none = e->wave->footprints;
 	u32 *offsets = e->block->scratch.offsets;
+	u64 address, offset, skipped, bytes, safe;
 	const struct hetacc_region *region;
-	struct hetacc_shape shape;
-	struct range range;
-	u64 offset, width, safe;
 
-	if (!address_shape(e, s, &shape, &range))
+	if (e->plain)
 		return false;
-	width = (u64)range.high - range.low;
-	if (width > PASS_REACH ||
-	    (shape.base | step_bits(shape)) & (access->align - 1))
+	print = footprint_at(e, s, access->size, &address);
+	if (!print || (address | print->step_bits) & (access->align - 1) ||
+	    (regular && print->spacing != HETACC_AT_ROWS &&
+	     print->spacing != HETACC_AT_SPOTS))
 		return false;
-	region = region_for(e, range.low, width + access->size, access->write,
-			    &offset);
+	bytes = running_stretch(e, print, access->size, &skipped);
+	region = region_for(e, address + skipped, bytes, access->write, &offset);
 	if (!region)
 		return false;
 
 	if (region->interleaved) {
-		if (width || access->size != 4)
+		if (regular || print->spacing != HETACC_AT_ONE || access->size != 4)
 			return false;
-		serve(e, access, region, offset * e->job->layout.lanes, AT_ROWS);
+		serve(e, access, region, offset * e->job->layout.lanes, HETACC_AT_ROWS);
 		for_each_vector(k, VEC_LANES)
 			*(vu32 *)&offsets[k] = (viota() + (u32)k) * HETACC_GROUP * 4;
 		return true;
 	}
 
-	safe = hetacc_nospec_mask(width, region->bytes);
-	shape.base = (shape.base - range.low) & safe;
-	for_each_axis(axis)
-		shape.step[axis] &= safe;
-	if (!width) {
-		serve(e, access, region, offset, AT_ONE);
-	} else if (axes->in_rows && (!shape.step[0] || shape.step[0] == access->size)) {
-		serve(e, access, region, offset, shape.step[0] ? AT_ROWS : AT_SPOTS);
-		group_starts(axes, &shape, offsets);
-		if (region->bytes > CACHED_BYTES)
-			look_ahead(e, region, offset, width);
-	} else {
-		const struct hetacc_shape copy = shape;
+	safe = hetacc_nospec_mask(bytes - 1, region->bytes);
+	serve(e, access, region, offset - (skipped & safe), print->spacing);
+	print = (const void *)((const u8 *)none +
+			       (((const u8 *)print - (const u8 *)none) & safe));
+	access->offsets = print->starts;
+	if (region->bytes > CACHED_BYTES && print->offsets[1] <= 2 * access->size)
+		look_ahead(e, region, offset - skipped, print);
+	if (!regular && access->spacing == HETACC_AT_LANES) {
+		const u32 *n = print->offsets;
 
-		serve(e, access, region, offset, AT_LANES);
-		spread_32(axes, &copy, e->groups, offsets);
+		access->offsets = offsets;
+		access->stride = n[1];
+		if ((!n[1] || n[1] == access->size) && e->wave->axes.reach[0] > 4)
+			access->cuts = &e->wave->axes.cuts;
+		spread_32(&e->wave->axes,
+			  &(struct hetacc_shape){ n[0], { n[1], n[2], n[3] } },
+			  e->groups, offsets);
 	}
 	return true;
 }
@@ -247,12 +251,12 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 {
 	const struct source indices = fetch_b(e, s, 4);
 	u32 *offsets = e->block->scratch.offsets, scale = HETACC_MEM_SCALE(s->mod);
-	u32 first = source_lane(indices, mask_first(&e->mask), 4), outside = 0;
-	/* How far the first lane's index is above the least that its type has. */
-	u32 rank = s->mod & HETACC_MEM_UNSIGNED_INDEX ? first : first + (1u << 31);
+	u32 first = source_lane(indices, mask_first(&e->mask), 4);
+	u32 rank = index_rank(s->mod, first);
 	u64 address = indexed_address(e, s, first), offset;
 	const struct hetacc_region *region =
 		region_for(e, address, access->size, access->write, &offset);
+	vu32 furthest = { 0 };
 	u32 below, above;
 
 	if (!region || (address | 1u << scale) & (access->align - 1))
@@ -264,20 +268,21 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 
 	for_each_bit(g, e->groups) {
 		for_each_vector(k, VEC_LANES) {
-			vu32 index = *(const vu32 *)source_at(indices, g, k, 4) -
-				     (first - below);
-			vs32 wrong = index > below + above;
+			vu32 index = vblend(e->mask.group[g] >> k,
+					    *(const vu32 *)source_at(indices, g, k, 4) -
+						    (first - below),
+					    (vu32){ 0 });
 
+			furthest = vmax_u32(furthest, index);
 			*(vu32 *)&offsets[g * HETACC_GROUP + k] =
-				(index & ~(vu32)wrong) << scale;
-			outside |= vbits(wrong) << k & e->mask.group[g];
+				vmin_u32(index, vsplat(vu32, below + above)) << scale;
 		}
 	}
-	if (outside)
+	if (vbits(furthest > below + above))
 		return false;
 
 	offset -= (u64)below << scale;
-	serve(e, access, region, offset, AT_LANES);
+	serve(e, access, region, offset, HETACC_AT_LANES);
 	if (region->interleaved)
 		interleave(e, access, offset);
 	return true;
@@ -320,7 +325,7 @@ static noinline bool next_pass(struct hetacc_engine *e, struct access *access)
 	access->lanes = &access->part;
 	access->groups = mask_groups(&access->part);
 	access->ragged = true;
-	serve(e, access, region, offset - below, AT_LANES);
+	serve(e, access, region, offset - below, HETACC_AT_LANES);
 	if (region->interleaved)
 		interleave(e, access, offset - below);
 	return true;
@@ -353,13 +358,9 @@ static noinline bool locate_lanes(struct hetacc_engine *e,
 	return next_pass(e, access);
 }
 
-/*
- * Finds the first pass of the step's access; next_pass() finds the others while
- * there are @access->more. Returns false after a fault.
- */
-static __always_inline bool locate(struct hetacc_engine *e,
-				   const struct hetacc_step *s, u32 size, bool write,
-				   struct access *access)
+static __always_inline void begin_access(const struct hetacc_engine *e,
+					 const struct hetacc_step *s, u32 size,
+					 bool write, struct access *access)
 {
 	access->size = size;
 	access->align = alignment(s->mod, size);
@@ -368,13 +369,32 @@ static __always_inline bool locate(struct hetacc_engine *e,
 	access->groups = e->groups;
 	access->ragged = e->ragged;
 	access->more = false;
-	if ((e->values[s->a].form | e->values[s->b].form) != HETACC_VARYING &&
-	    !e->plain && locate_shape(e, s, access))
+}
+
+/*
+ * Finds the first pass of the step's access; next_pass() finds the others while
+ * there are @access->more. Returns false after a fault.
+ */
+static noinline bool locate(struct hetacc_engine *e, const struct hetacc_step *s,
+			    u32 size, bool write, struct access *access)
+{
+	begin_access(e, s, size, write, access);
+	if (!((e->values[s->a].form | e->values[s->b].form) & HETACC_VARYING) &&
+	    locate_shape(e, s, access, false))
 		return true;
 	return locate_lanes(e, s, access);
 }
 
-/* The host address of an access that is the same for all lanes, or NULL. */
+/* The commonest case by itself, so that it needs few registers and no stack. */
+static __always_inline bool locate_regular(struct hetacc_engine *e,
+					   const struct hetacc_step *s, u32 size,
+					   bool write, struct access *access)
+{
+	begin_access(e, s, size, write, access);
+	return locate_shape(e, s, access, true);
+}
+
+/* The host address of an access whose a and b are uniform, or NULL. */
 static __always_inline u8 *locate_one(struct hetacc_engine *e,
 				      const struct hetacc_step *s, u32 size,
 				      bool write)
@@ -382,26 +402,24 @@ static __always_inline u8 *locate_one(struct hetacc_engine *e,
 	u64 address = indexed_address(e, s, e->values[s->b].shape.base), offset;
 	const struct hetacc_region *region;
 
-	if (e->values[s->a].form | e->values[s->b].form | e->plain ||
-	    address & (alignment(s->mod, size) - 1))
+	if (e->plain || address & (alignment(s->mod, size) - 1))
 		return NULL;
 	region = region_for(e, address, size, write, &offset);
 	return region && !region->interleaved ? region->host + offset : NULL;
 }
 
 /* Where one lane of the pass is. */
-static __always_inline u8 *lane_address(const struct hetacc_engine *e,
-					const struct access *access, size_t lane)
+static __always_inline u8 *lane_address(const struct access *access, size_t lane)
 {
-	const u32 *offsets = e->block->scratch.offsets;
+	const u32 *offsets = access->offsets;
 
-	switch (access->layout) {
-	case AT_ONE:
+	switch (access->spacing) {
+	case HETACC_AT_ONE:
 		return access->host;
-	case AT_ROWS:
+	case HETACC_AT_ROWS:
 		return access->host + offsets[lane / HETACC_GROUP] +
 		       lane % HETACC_GROUP * access->size;
-	case AT_SPOTS:
+	case HETACC_AT_SPOTS:
 		return access->host + offsets[lane / HETACC_GROUP];
 	default:
 		return access->host + offsets[lane];

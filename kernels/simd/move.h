@@ -6,7 +6,7 @@
 #ifndef HETACC_SIMD_MOVE_H
 #define HETACC_SIMD_MOVE_H
 
-#include "locate.h"
+#include "stash.h"
 
 typedef u64 quad __attribute__((vector_size(16), aligned(16), may_alias));
 
@@ -70,7 +70,7 @@ static __always_inline s64 row_start(const u32 *offsets, u32 bits, u32 size)
 	return (s64)offsets[first] - (s64)first * size;
 }
 
-/* These leave the lanes outside @bits as they are, for they may be another pass's. */
+/* These leave the lanes outside @bits as they are, for others may need them. */
 static __always_inline void load_row(u8 *to, const u8 *from, u32 bits, u32 size,
 				     bool is_signed)
 {
@@ -160,6 +160,21 @@ static __always_inline union hetacc_mask lanes_from(const struct access *access,
 		}                                                              \
 	}
 
+/* The lanes from the lowest of @cuts up to the next. */
+static __always_inline u32 up_to_next(u32 cuts)
+{
+	u32 later = cuts & (cuts - 1);
+
+	return (later & -later) - (cuts & -cuts);
+}
+
+/* Runs with @run as the lanes of group @g in one row, which begins at its @first. */
+#define for_each_cut(g, first, run, access)                                         \
+	for_each_bit(g, (access)->groups)                                           \
+		for_each_bit(first, (access)->cuts->group[g])                       \
+			for (u32 run = (access)->lanes->group[g] & up_to_next(first##_left); \
+			     run; run = 0)
+
 /* Once one group is scattered, the rest are taken to be. */
 static __always_inline void gather(const struct access *access, const u32 *offsets,
 				   u8 *room, u32 size, bool is_signed)
@@ -168,6 +183,18 @@ static __always_inline void gather(const struct access *access, const u32 *offse
 	const u8 *host = access->host;
 	union hetacc_mask rest;
 
+	if (access->cuts) {
+		for_each_cut(g, first, run, access) {
+			const u8 *from = host + offsets[g * HETACC_GROUP + first];
+			u8 *to = room + g * HETACC_GROUP * width;
+
+			if (access->stride)
+				load_row(to, from - first * size, run, size, is_signed);
+			else
+				load_spot(to, from, run, size, is_signed);
+		}
+		return;
+	}
 	for_each_bit(g, access->groups) {
 		if (load_runs(room + g * HETACC_GROUP * width, host,
 			      &offsets[g * HETACC_GROUP], access->lanes->group[g], size,
@@ -194,34 +221,43 @@ static __always_inline void store_words(u8 *to, u32 gap, u64 value)
 	*(u32 *)(to + gap) = value >> 32;
 }
 
-static __always_inline void load_pass(const struct hetacc_engine *e,
-				      const struct access *access, u8 *room,
-				      u32 size, bool is_signed)
+static __always_inline void load_regular(const struct access *access, u8 *room,
+					 u32 size, bool is_signed)
 {
 	const size_t row = (size_t)HETACC_GROUP * register_size(size);
-	const u32 *offsets = e->block->scratch.offsets;
-	const u16 *bits = access->lanes->group;
+	const u32 *offsets = access->offsets;
 	const u8 *host = access->host;
 
-	if (access->layout == AT_ROWS && !access->ragged) {
-		for_each_group(g, access->groups,
-			       load_row(room + g * row, host + offsets[g], GROUP_ALL,
-					size, is_signed));
-	} else if (access->layout == AT_ROWS) {
+	if (access->spacing == HETACC_AT_SPOTS && access->ragged) {
 		for_each_bit(g, access->groups)
-			load_row(room + g * row, host + offsets[g], bits[g], size,
-				 is_signed);
-	} else if (access->layout == AT_SPOTS) {
+			load_spot(room + g * row, host + offsets[g],
+				  access->lanes->group[g], size, is_signed);
+	} else if (access->spacing == HETACC_AT_SPOTS) {
 		for_each_group(g, access->groups,
 			       load_spot(room + g * row, host + offsets[g], GROUP_ALL,
 					 size, is_signed));
-	} else if (size == 8 && access->word_gap) {
-		for_each_lane(lane, access->lanes)
-			((u64 *)room)[lane] =
-				load_words(host + offsets[lane], access->word_gap);
+	} else if (!access->ragged) {
+		for_each_group(g, access->groups,
+			       load_row(room + g * row, host + offsets[g], GROUP_ALL,
+					size, is_signed));
 	} else {
-		gather(access, offsets, room, size, is_signed);
+		for_each_bit(g, access->groups)
+			load_row(room + g * row, host + offsets[g],
+				 access->lanes->group[g], size, is_signed);
 	}
+}
+
+static __always_inline void load_pass(const struct access *access, u8 *room,
+				      u32 size, bool is_signed)
+{
+	if (access->spacing != HETACC_AT_LANES)
+		load_regular(access, room, size, is_signed);
+	else if (size == 8 && access->word_gap)
+		for_each_lane(lane, access->lanes)
+			((u64 *)room)[lane] = load_words(lane_address(access, lane),
+							 access->word_gap);
+	else
+		gather(access, access->offsets, room, size, is_signed);
 }
 
 static __always_inline void store_row(u8 *to, const u8 *from, u32 bits, u32 size)
@@ -266,6 +302,12 @@ static __always_inline void scatter(const struct access *access, const u32 *offs
 	u8 *host = access->host;
 	union hetacc_mask rest;
 
+	if (access->cuts && access->stride) {
+		for_each_cut(g, first, run, access)
+			store_row(host + offsets[g * HETACC_GROUP + first] - first * size,
+				  source_at(data, g, 0, width), run, size);
+		return;
+	}
 	for_each_bit(g, access->groups) {
 		if (store_runs(host, &offsets[g * HETACC_GROUP],
 			       source_at(data, g, 0, width), access->lanes->group[g],
@@ -280,36 +322,42 @@ static __always_inline void scatter(const struct access *access, const u32 *offs
 }
 
 /* Where lanes store to one address, the highest wins. */
-static __always_inline void store_pass(const struct hetacc_engine *e,
-				       const struct access *access,
-				       struct source data, u32 size)
+static __always_inline void store_regular(const struct access *access,
+					  struct source data, u32 size)
 {
-	const u32 *offsets = e->block->scratch.offsets, width = register_size(size);
+	const u32 *offsets = access->offsets, width = register_size(size);
 	const u16 *bits = access->lanes->group;
 	u8 *host = access->host;
 
-	if (access->layout == AT_ROWS && !access->ragged) {
+	if (access->spacing != HETACC_AT_ROWS) {
+		for_each_bit(g, access->groups)
+			write_element(host + offsets[g], size,
+				      source_lane(data,
+						  g * HETACC_GROUP + 31 -
+							  __builtin_clz(bits[g]),
+						  width));
+	} else if (!access->ragged) {
 		for_each_group(g, access->groups,
-			       store_row(host + offsets[g],
-					 source_at(data, g, 0, width), GROUP_ALL, size));
-	} else if (access->layout == AT_ROWS) {
+			       store_row(host + offsets[g], source_at(data, g, 0, width),
+					 GROUP_ALL, size));
+	} else {
 		for_each_bit(g, access->groups)
 			store_row(host + offsets[g], source_at(data, g, 0, width),
 				  bits[g], size);
-	} else if (access->layout != AT_LANES) {
-		for_each_bit(g, access->groups) {
-			size_t last = g * HETACC_GROUP + 31 - __builtin_clz(bits[g]);
-
-			write_element(lane_address(e, access, last), size,
-				      source_lane(data, last, width));
-		}
-	} else if (size == 8 && access->word_gap) {
-		for_each_lane(lane, access->lanes)
-			store_words(host + offsets[lane], access->word_gap,
-				    source_lane(data, lane, 8));
-	} else {
-		scatter(access, offsets, data, size);
 	}
+}
+
+static __always_inline void store_pass(const struct access *access,
+				       struct source data, u32 size)
+{
+	if (access->spacing != HETACC_AT_LANES)
+		store_regular(access, data, size);
+	else if (size == 8 && access->word_gap)
+		for_each_lane(lane, access->lanes)
+			store_words(lane_address(access, lane), access->word_gap,
+				    source_lane(data, lane, 8));
+	else
+		scatter(access, access->offsets, data, size);
 }
 
 /* The handlers of accesses return false after a fault. */
@@ -317,25 +365,24 @@ static __always_inline bool load(struct hetacc_engine *e,
 				 const struct hetacc_step *s, u32 size,
 				 bool is_signed)
 {
-	u8 *room = result_room(e, s);
 	struct access access;
+	u8 *room;
 
 	if (!locate(e, s, size, false, &access))
 		return false;
-	if (access.layout == AT_ONE) {
+	if (access.spacing == HETACC_AT_ONE) {
 		put_uniform(e, s, load_element(access.host, size, is_signed),
 			    register_size(size));
 		return true;
 	}
+	room = result_lanes(e, s, register_size(size));
 	for (;;) {
-		load_pass(e, &access, room, size, is_signed);
+		load_pass(&access, room, size, is_signed);
 		if (!access.more)
-			break;
+			return true;
 		if (!next_pass(e, &access))
 			return false;
 	}
-	result_commit(e, s->dst, room, register_size(size));
-	return true;
 }
 
 static __always_inline bool store(struct hetacc_engine *e,
@@ -347,7 +394,7 @@ static __always_inline bool store(struct hetacc_engine *e,
 	if (!locate(e, s, size, true, &access))
 		return false;
 	for (;;) {
-		store_pass(e, &access, data, size);
+		store_pass(&access, data, size);
 		if (!access.more)
 			return true;
 		if (!next_pass(e, &access))
@@ -355,6 +402,7 @@ static __always_inline bool store(struct hetacc_engine *e,
 	}
 }
 
+/* Each tries its cases from the cheapest, and hands the rest on. */
 #define DEFINE_LOAD(name, size, is_signed)                                     \
 	static noinline bool lanes_##name(struct hetacc_engine *e,             \
 					  const struct hetacc_step *s)         \
@@ -362,36 +410,82 @@ static __always_inline bool store(struct hetacc_engine *e,
 		return load(e, s, size, is_signed);                            \
 	}                                                                      \
 									       \
-	static noinline bool run_##name(struct hetacc_engine *e,               \
+	static noinline bool rows_##name(struct hetacc_engine *e,              \
+					 const struct hetacc_step *s)          \
+	{                                                                      \
+		struct access access;                                          \
+									       \
+		if (!locate_regular(e, s, size, false, &access))               \
+			return lanes_##name(e, s);                             \
+		load_regular(&access, result_lanes(e, s, register_size(size)), \
+			     size, is_signed);                                 \
+		return true;                                                   \
+	}                                                                      \
+									       \
+	static noinline bool one_##name(struct hetacc_engine *e,               \
 					const struct hetacc_step *s)           \
 	{                                                                      \
 		const u8 *from = locate_one(e, s, size, false);                \
 									       \
-		if (unlikely(s->mod & HETACC_MEM_VOLATILE))                    \
-			e->polled = true;                                      \
 		if (!from || is_held(e, s))                                    \
 			return lanes_##name(e, s);                             \
 		set_uniform(e, s, load_element(from, size, is_signed));        \
 		return true;                                                   \
+	}                                                                      \
+									       \
+	static __always_inline bool run_##name(struct hetacc_engine *e,        \
+					       const struct hetacc_step *s)    \
+	{                                                                      \
+		u32 form = e->values[s->a].form | e->values[s->b].form;        \
+									       \
+		if (unlikely(s->mod & HETACC_MEM_VOLATILE))                    \
+			e->polled = true;                                      \
+		if (HETACC_OP_##name == HETACC_OP_LD_32 && s->c &&             \
+		    use_stash(e, s, form))                                     \
+			return true;                                           \
+		if (form == HETACC_AFFINE)                                     \
+			return rows_##name(e, s);                              \
+		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 
-#define DEFINE_STORE(name, size)                                              \
-	static noinline bool lanes_##name(struct hetacc_engine *e,            \
-					  const struct hetacc_step *s)        \
-	{                                                                     \
-		return store(e, s, size);                                     \
-	}                                                                     \
-									      \
-	static noinline bool run_##name(struct hetacc_engine *e,              \
-					const struct hetacc_step *s)          \
-	{                                                                     \
-		u8 *to = is_uniform(e, s->c) ? locate_one(e, s, size, true) : \
-					       NULL;                          \
-									      \
-		if (!to)                                                      \
-			return lanes_##name(e, s);                            \
-		write_element(to, size, e->values[s->c].shape.base);          \
-		return true;                                                  \
+#define DEFINE_STORE(name, size)                                               \
+	static noinline bool lanes_##name(struct hetacc_engine *e,             \
+					  const struct hetacc_step *s)         \
+	{                                                                      \
+		return store(e, s, size);                                      \
+	}                                                                      \
+									       \
+	static noinline bool rows_##name(struct hetacc_engine *e,              \
+					 const struct hetacc_step *s)          \
+	{                                                                      \
+		struct access access;                                          \
+									       \
+		if (!locate_regular(e, s, size, true, &access))                \
+			return lanes_##name(e, s);                             \
+		store_regular(&access, fetch_c(e, s, register_size(size)),     \
+			      size);                                           \
+		return true;                                                   \
+	}                                                                      \
+									       \
+	static noinline bool one_##name(struct hetacc_engine *e,               \
+					const struct hetacc_step *s)           \
+	{                                                                      \
+		u8 *to = locate_one(e, s, size, true);                         \
+									       \
+		if (!to || !is_uniform(e, s->c))                               \
+			return lanes_##name(e, s);                             \
+		write_element(to, size, e->values[s->c].shape.base);           \
+		return true;                                                   \
+	}                                                                      \
+									       \
+	static __always_inline bool run_##name(struct hetacc_engine *e,        \
+					       const struct hetacc_step *s)    \
+	{                                                                      \
+		u32 form = e->values[s->a].form | e->values[s->b].form;        \
+									       \
+		if (form == HETACC_AFFINE)                                     \
+			return rows_##name(e, s);                              \
+		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 
 DEFINE_LOAD(LD_U8, 1, false)
@@ -439,7 +533,7 @@ static noinline bool run_quads(struct hetacc_engine *e, const struct hetacc_step
 		return false;
 	for (;;) {
 		for_each_lane(lane, access.lanes)
-			move_quad(lane_address(e, &access, lane), access.word_gap,
+			move_quad(lane_address(&access, lane), access.word_gap,
 				  write, &low[lane], &high[lane]);
 		if (!access.more)
 			break;

@@ -56,15 +56,21 @@ static __always_inline u64 step_bits(struct hetacc_shape shape)
 static __always_inline struct range range_of(const struct hetacc_engine *e,
 					     struct hetacc_shape shape)
 {
-	u64 low = shape.base, width = 0;
+	u64 low = shape.base, high = shape.base;
 
+	/* Steps that all rise, as most do, take half the work. */
+	if (likely((s64)step_bits(shape) >= 0)) {
+		for_each_axis(axis)
+			high += shape.step[axis] * e->wave->axes.reach[axis];
+		return (struct range){ low, high };
+	}
 	for_each_axis(axis) {
 		u64 run = shape.step[axis] * e->wave->axes.reach[axis];
 
 		low += (s64)run < 0 ? run : 0;
-		width += (s64)run < 0 ? -run : run;
+		high += (s64)run < 0 ? 0 : run;
 	}
-	return (struct range){ low, low + width };
+	return (struct range){ low, high };
 }
 
 static __always_inline bool steps_are_small(struct hetacc_shape shape)
@@ -254,8 +260,30 @@ static __always_inline bool difference(const struct hetacc_engine *e,
 				       bool is_signed, struct hetacc_shape *shape,
 				       struct range *range)
 {
-	struct hetacc_shape a = shape_at(e, s->a), b = shape_at(e, s->b);
+	struct hetacc_shape a = e->values[s->a].shape, b = e->values[s->b].shape;
+	u64 bound;
 
+	if (size == 4 && is_uniform(e, s->b)) {
+		if (!as_number(e, &a, size, is_signed, range))
+			return false;
+		bound = is_signed ? (u64)(s32)b.base : (u32)b.base;
+		a.base -= bound;
+		*shape = a;
+		*range = (struct range){ range->low - bound, range->high - bound };
+		return true;
+	}
+	if (size == 4 && is_uniform(e, s->a)) {
+		if (!as_number(e, &b, size, is_signed, range))
+			return false;
+		bound = is_signed ? (u64)(s32)a.base : (u32)a.base;
+		b.base -= bound;
+		*shape = shape_scale(b, -1);
+		*range = (struct range){ bound - range->high, bound - range->low };
+		return true;
+	}
+
+	a = shape_at(e, s->a);
+	b = shape_at(e, s->b);
 	if (!as_number(e, &a, size, is_signed, range) ||
 	    !as_number(e, &b, size, is_signed, range))
 		return false;

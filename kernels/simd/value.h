@@ -208,24 +208,31 @@ static __always_inline struct source fetch_into(const struct hetacc_engine *e,
 #define fetch_c(e, s, size) \
 	fetch_into(e, (s)->c, size, (e)->block->scratch.source[2])
 
+static __always_inline void copy_group(u8 *to, const u8 *from, size_t g, u32 size)
+{
+	for_each_vector(k, VEC_BYTES / size) {
+		size_t at = (g * HETACC_GROUP + k) * size;
+
+		*(vu32 *)(to + at) = *(const vu32 *)(from + at);
+	}
+}
+
+static __always_inline void copy_groups(u32 groups, void *to, const void *from,
+					u32 size)
+{
+	for_each_group(g, groups, copy_group(to, from, g, size));
+}
+
 /* Copies the running groups of a value to @to. */
 static __always_inline void copy_lanes(const struct hetacc_engine *e, u32 index,
 				       u32 size, void *to)
 {
 	const struct hetacc_value *value = &e->values[index];
-	const u8 *from = lanes_of(e, value);
 
-	if (value->form != HETACC_VARYING) {
+	if (value->form == HETACC_VARYING)
+		copy_groups(e->groups, to, lanes_of(e, value), size);
+	else
 		spread(e, value, size, e->groups, to);
-		return;
-	}
-	for_each_bit(g, e->groups) {
-		for_each_vector(k, VEC_BYTES / size) {
-			size_t at = (g * HETACC_GROUP + k) * size;
-
-			*(vu32 *)((u8 *)to + at) = *(const vu32 *)(from + at);
-		}
-	}
 }
 
 /* A value in one running lane. */
@@ -309,6 +316,18 @@ static __always_inline void result_commit(const struct hetacc_engine *e, u32 dst
 	if (room != lanes_of(e, value))
 		(size == 8 ? merge_64 : merge_32)(e, value, room);
 	value->form = HETACC_VARYING;
+}
+
+/* The register itself, for a step that writes only the running lanes of it. */
+static __always_inline u8 *result_lanes(const struct hetacc_engine *e,
+					const struct hetacc_step *s, u32 size)
+{
+	struct hetacc_value *value = &e->values[s->dst];
+
+	if (is_held(e, s) && value->form != HETACC_VARYING)
+		spread(e, value, size, mask_groups(&e->wave->alive), lanes_of(e, value));
+	value->form = HETACC_VARYING;
+	return lanes_of(e, value);
 }
 
 /* For a destination that is not held. */

@@ -150,6 +150,27 @@ static __always_inline void vstore_masked(u32 *to, u32 bits, vu32 v)
 #endif
 }
 
+/* GCC does not see these in a vselect(). */
+#if VEC_BYTES > 16
+#define DEFINE_VEXTREME(name, type, beats, instruction)                    \
+	static __always_inline type name(type a, type b)                   \
+	{                                                                  \
+		__asm__(instruction " %2, %1, %0" : "=v"(a) : "v"(a), "v"(b)); \
+		return a;                                                  \
+	}
+#else
+#define DEFINE_VEXTREME(name, type, beats, instruction)  \
+	static __always_inline type name(type a, type b) \
+	{                                                \
+		return vselect(a beats b, a, b);         \
+	}
+#endif
+
+DEFINE_VEXTREME(vmin_s32, vs32, <, "vpminsd")
+DEFINE_VEXTREME(vmin_u32, vu32, <, "vpminud")
+DEFINE_VEXTREME(vmax_s32, vs32, >, "vpmaxsd")
+DEFINE_VEXTREME(vmax_u32, vu32, >, "vpmaxud")
+
 /* The full products of the lanes' low 32 bits. */
 static __always_inline vu64 vmul_low_halves(vu64 a, vu64 b)
 {
@@ -188,6 +209,73 @@ static __always_inline vf32 vcanonical(vf32 x)
 #endif
 }
 
+/* Four 32-bit words from each of VEC_LANES / 4 places, which are @gap apart. */
+static __always_inline vu32 vload_quads(const u8 *base, const u32 *offsets, u32 gap)
+{
+	typedef u32 quad VEC(16);
+#define QUAD(i) (*(const quad *)(base + offsets[(size_t)(i) * gap]))
+#if VEC_BYTES == 16
+	return QUAD(0);
+#else
+	vu32 v;
+
+	__asm__("vmovups %1, %x0" : "=v"(v) : "m"(QUAD(0)));
+#if VEC_BYTES == 32
+	__asm__("vinserti128 $1, %1, %0, %0" : "+x"(v) : "m"(QUAD(1)));
+#else
+	__asm__("vinserti32x4 $1, %1, %0, %0" : "+v"(v) : "m"(QUAD(1)));
+	__asm__("vinserti32x4 $2, %1, %0, %0" : "+v"(v) : "m"(QUAD(2)));
+	__asm__("vinserti32x4 $3, %1, %0, %0" : "+v"(v) : "m"(QUAD(3)));
+#endif
+	return v;
+#endif
+#undef QUAD
+}
+
+/* Transposes each 4 x 4 square that 16 bytes of the four vectors make. */
+static __always_inline void vtranspose_quads(vu32 v[4])
+{
+#if VEC_BYTES == 16
+#define ZIP(how, a, b) ({ vu32 z = a; __asm__("punpck" how " %1, %0" : "+x"(z) : "x"(b)); z; })
+#else
+#define ZIP(how, a, b) ({ vu32 z; __asm__("vpunpck" how " %2, %1, %0" : "=v"(z) : "v"(a), "v"(b)); z; })
+#endif
+	vu32 low_01 = ZIP("ldq", v[0], v[1]), high_01 = ZIP("hdq", v[0], v[1]);
+	vu32 low_23 = ZIP("ldq", v[2], v[3]), high_23 = ZIP("hdq", v[2], v[3]);
+
+	v[0] = ZIP("lqdq", low_01, low_23);
+	v[1] = ZIP("hqdq", low_01, low_23);
+	v[2] = ZIP("lqdq", high_01, high_23);
+	v[3] = ZIP("hqdq", high_01, high_23);
+#undef ZIP
+}
+
+/* Whether an even @count of float vectors hold a NaN. One comparison tests two. */
+static __always_inline bool vany_nan(const vu32 *x, u32 count)
+{
+#if VEC_BYTES == 64
+	u16 nans = 0;
+
+#pragma GCC unroll 8
+	for (u32 i = 0; i < count; i += 2)
+		nans = __builtin_ia32_korhi(
+			nans, __builtin_ia32_cmpps512_mask((vf32)x[i], (vf32)x[i + 1],
+							   3, VEC_ALL, 4));
+	return nans;
+#else
+	vs32 nans = { 0 };
+
+#pragma GCC unroll 8
+	for (u32 i = 0; i < count; i += 2)
+#if VEC_BYTES == 32
+		nans |= (vs32)__builtin_ia32_cmpps256((vf32)x[i], (vf32)x[i + 1], 3);
+#else
+		nans |= (vs32)__builtin_ia32_cmpunordps((vf32)x[i], (vf32)x[i + 1]);
+#endif
+	return vbits(nans);
+#endif
+}
+
 static __always_inline vf64 vcanonical_64(vf64 x)
 {
 	return vselect(x != x, (vf64)vsplat(vu64, HETACC_NAN_F64), x);
@@ -197,8 +285,11 @@ static __always_inline vf64 vcanonical_64(vf64 x)
 
 static __always_inline vf32 vfma(vf32 a, vf32 b, vf32 c)
 {
-	__asm__("vfmadd231ps %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
-	return c;
+#if VEC_BYTES == 64
+	return __builtin_ia32_vfmaddps512_mask(a, b, c, VEC_ALL, 4);
+#else
+	return __builtin_ia32_vfmaddps256(a, b, c);
+#endif
 }
 
 static __always_inline vf64 vfma_64(vf64 a, vf64 b, vf64 c)

@@ -93,7 +93,7 @@ static u16 random_operand(enum hetacc_arg arg, bool written)
 /* Its index is often a shape, and is kept small enough to stay in bounds. */
 static void emit_load(void)
 {
-	enum hetacc_op op = HETACC_OP_LD_U8 + below(6);
+	enum hetacc_op op = below(2) ? HETACC_OP_LD_32 : HETACC_OP_LD_U8 + below(6);
 	u32 scale = op == HETACC_OP_LD_64 ? 3 : op == HETACC_OP_LD_32 ? 2 : 1;
 	u16 index = R(below(registers)), base = constant(INPUT_ADDRESS);
 
@@ -109,13 +109,26 @@ static void emit_load(void)
 	emit(op, HETACC_MEM(scale + below(2), 0),
 	     random_operand(hetacc_opcodes[op].dst, true), base, index, 0,
 	     8 * below(4));
+	/* Its neighbours, which may share a stash with it. */
+	for (u32 i = op == HETACC_OP_LD_32 ? below(4) : 0; i; i--) {
+		struct hetacc_insn last = insns[head.insns - 1];
+
+		if (last.dst != index)
+			emit(op, last.mod, random_operand(ARG_R, true), base, index, 0,
+			     last.imm + 4 * below(3));
+	}
 }
 
 static void emit_operation(void)
 {
 	enum hetacc_op last = below(8) ? HETACC_OP_SHR_U64 : HETACC_OP_MAX_F64;
 	enum hetacc_op op = HETACC_OP_PRED + below(last - HETACC_OP_PRED + 1);
+	static const u8 chained[] = { HETACC_OP_SUB_32,	 HETACC_OP_MAD_32,
+				      HETACC_OP_SHR_S32, HETACC_OP_SHF_32,
+				      HETACC_OP_SUB_F32, HETACC_OP_FMA_F32,
+				      HETACC_OP_DIV_F32 };
 	const struct hetacc_opcode *row;
+	struct hetacc_insn *insn;
 
 	if (!below(8)) {
 		emit_load();
@@ -123,10 +136,23 @@ static void emit_operation(void)
 	}
 	if (!below(6))
 		op = HETACC_OP_CMP_32 + below(2);
+	/* Often enough on the last result to make chains. */
+	if (!below(4))
+		op = chained[below(ARRAY_SIZE(chained))];
 	row = &hetacc_opcodes[op];
 	emit(op, row->dst == ARG_P ? below(16) : 0, random_operand(row->dst, true),
 	     random_operand(row->a, false), random_operand(row->b, false),
 	     random_operand(row->c, false), 0);
+	insn = &insns[head.insns - 1];
+	if (below(2) && hetacc_opcodes[insn[-1].op].dst == ARG_R && row->dst == ARG_R &&
+	    row->a == ARG_R && row->b == ARG_R) {
+		insn->dst = insn[-1].dst;
+		*(row->c == ARG_R && below(2) ? &insn->c :
+		 below(2)		      ? &insn->b :
+						&insn->a) = insn->dst;
+		if (HETACC_OPERAND_INDEX(insn->dst) >= registers)
+			head.insns--;
+	}
 }
 
 static void define_registers(u32 count)
@@ -163,7 +189,7 @@ static void *random_image(size_t *bytes)
 	define_registers(KEPT);
 	for (int i = 0; i < 2; i++)
 		emit(HETACC_OP_CMP_32, below(16), P(i), R(i), random_input(), 0, 0);
-	for (u32 i = 2 + below(7); i; i--)
+	for (u32 i = 2 + below(12); i; i--)
 		(below(5) ? emit_operation : emit_branch)();
 
 	emit(HETACC_OP_MAD_32, 0, thread, input(HETACC_INPUT_BLOCK, 0), constant(1024),
