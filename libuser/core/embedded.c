@@ -8,15 +8,13 @@
  */
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "embedded.h"
 
 static bool id_table_init(struct id_table *table, u32 limit)
 {
 	table->limit = limit;
-	table->entries = os_pages((limit + 1ul) * sizeof(*table->entries),
-				  PROT_READ | PROT_WRITE);
+	table->entries = calloc(limit + 1ul, sizeof(*table->entries));
 	return table->entries;
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Allocating and checking the objects that users hold pointers to. */
-#include <sys/mman.h>
+#include <stdlib.h>
 
 #include "handle.h"
 
@@ -11,9 +11,9 @@ void *handle_create(struct handle_pool *pool)
 {
 	struct handle *handle;
 
+	/* Not mmap(): a leak checker must see what the objects point to. */
 	if (!pool->objects)
-		pool->objects = os_pages(pool->limit * pool->object_bytes,
-					 PROT_READ | PROT_WRITE);
+		pool->objects = calloc(pool->limit, pool->object_bytes);
 	if (pool->nr_free > QUARANTINE ||
 	    (pool->nr_free && pool->used == pool->limit)) {
 		handle = pool->oldest_free;
