@@ -132,7 +132,8 @@ static void review_bay(struct hetacc_work *work, u32 bay, u32 end)
 	struct hetacc_grid *grid = work->job->arena;
 	u32 stuck = end;
 
-	for (u32 i = end; i-- > bay;) {
+	/* The last is named: a BANG C cluster starts with its memory core. */
+	for (u32 i = bay; i < end; i++) {
 		if (grid->seats[i].state == HETACC_SEAT_WAITING)
 			stuck = i;
 		else if (grid->seats[i].state != HETACC_SEAT_ENDED)

@@ -169,6 +169,9 @@ static enum hetacc_status time_between(cnrtNotifier_t start, cnrtNotifier_t end,
 cnrtRet_t cnrtNotifierDuration(cnrtNotifier_t start, cnrtNotifier_t end,
 			       float *microseconds)
 {
+	/* Older programs ask before they have waited. Errors show below. */
+	hetacc_event_wait(event_of(start), HETACC_FOREVER);
+	hetacc_event_wait(event_of(end), HETACC_FOREVER);
 	return mlu_result(MLU_EITHER,
 			  time_between(start, end, 1e3, microseconds));
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* BANG C: the options of cncc and cnas, and the card that they choose. */
-#include "tools/hetcc/bang.h"
+#include <string.h>
 
 #include "libuser/headers/bang/hetacc_bang_cards.h"
+#include "tools/hetcc/bang.h"
 
 static const struct card {
 	int arch;
@@ -74,6 +75,30 @@ static void describe_card(struct list *command)
 		 format("-D__MLU_SRAM_SIZE__=%u", card->sram_kb));
 }
 
+static const char *excess(const struct hetacc_resources *use)
+{
+	const struct card *card = chosen_card();
+	const struct {
+		const char *name, *tag;
+		unsigned int kb;
+	} memories[] = {
+		{ "NRAM", TAG_NRAM, card->nram_kb },
+		{ "WRAM", TAG_WRAM, card->wram_kb },
+		{ "SRAM", TAG_SRAM, card->sram_kb },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(memories); i++) {
+		unsigned long bytes = 0;
+
+		for (size_t j = 0; j < use->nr_placements; j++)
+			if (strstr(use->placements[j].name, memories[i].tag))
+				bytes += use->placements[j].bytes;
+		if (bytes > memories[i].kb * 1024ul)
+			return format("%lu bytes of %s, and the %s has %lu", bytes, memories[i].name, card->name, memories[i].kb * 1024ul);
+	}
+	return NULL;
+}
+
 /* clang-format off */
 static const struct option_row cncc_options[] = {
 	{ "--bang-mlu-arch --bang-arch", VALUE,	choose_arch, NULL },
@@ -101,5 +126,6 @@ const struct language bang_language = {
 			 "-fnative-half-arguments-and-returns"),
 	.describe_chip = describe_card,
 	.rewrite = bang_rewrite,
+	.excess = excess,
 	.exports_kernels = true,
 };

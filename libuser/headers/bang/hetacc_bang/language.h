@@ -34,9 +34,12 @@ typedef int8_t int8;
 typedef int8_t fix8;
 typedef int16_t int16;
 
-/* The host's conversions to bfloat16_t call these, which libgcc 12 lacks. */
+/*
+ * The host's conversions to bfloat16_t call these, which libgcc 12 lacks. The bits
+ * come back as a _Float16: the register is the same, and that needs no conversion.
+ */
 #ifndef __CUDA_ARCH__
-extern "C" inline __attribute__((used)) __bf16 __truncdfbf2(double value)
+extern "C" inline __attribute__((used)) _Float16 __truncdfbf2(double value)
 {
 	float near = (float)value;
 	uint32_t odd = __builtin_bit_cast(uint32_t, near);
@@ -47,10 +50,10 @@ extern "C" inline __attribute__((used)) __bf16 __truncdfbf2(double value)
 
 	uint16_t bits = value != value ? 0x7fff : (odd + 0x7fff + (odd >> 16 & 1)) >> 16;
 
-	return __builtin_bit_cast(__bf16, bits);
+	return __builtin_bit_cast(_Float16, bits);
 }
 
-extern "C" inline __attribute__((used)) __bf16 __truncsfbf2(float value)
+extern "C" inline __attribute__((used)) _Float16 __truncsfbf2(float value)
 {
 	return __truncdfbf2(value);
 }
