@@ -26,8 +26,8 @@ static bool can_admit(const struct hetacc_job *job)
 {
 	const struct hetacc_grid *grid = job->arena;
 
-	return grid->empty &&
-	       __atomic_load_n(&grid->next, __ATOMIC_RELAXED) < job->layout.units;
+	return grid->empty && __atomic_load_n(&grid->next, __ATOMIC_RELAXED) <
+				      job->layout.units;
 }
 
 bool hetacc_grid_has_slice(const struct hetacc_job *job)
@@ -44,8 +44,8 @@ bool hetacc_grid_take(const struct hetacc_job *job, struct hetacc_seat *seat)
 
 	if (job->cmd.launch.group_blocks > 1)
 		return false;
-	seat->next =
-		__atomic_fetch_add(&grid->next, layout->batch, __ATOMIC_RELAXED);
+	seat->next = __atomic_fetch_add(&grid->next, layout->batch,
+					__ATOMIC_RELAXED);
 	seat->end = min_t(u64, seat->next + layout->batch, layout->units);
 	return seat->next < seat->end;
 }
@@ -100,6 +100,7 @@ static bool waits_with(const struct hetacc_seat *seat,
 		       const struct hetacc_seat *other)
 {
 	return seat->state == HETACC_SEAT_WAITING &&
+	       seat->expected != HETACC_GROUP_CATCH_UP &&
 	       seat->barrier == other->barrier &&
 	       seat->in_cluster == other->in_cluster;
 }
@@ -126,11 +127,25 @@ static void try_barrier(struct hetacc_job *job, u32 slot)
 			set_state(grid, &seats[i], HETACC_SEAT_READY);
 }
 
+/* Counts a turn against those that let the others catch up, or lets all go on. */
+static void hurry(struct hetacc_grid *grid, u32 bay, u32 end, bool all)
+{
+	for (u32 i = bay; i < end; i++) {
+		struct hetacc_seat *seat = &grid->seats[i];
+
+		if (seat->state == HETACC_SEAT_WAITING &&
+		    seat->expected == HETACC_GROUP_CATCH_UP &&
+		    (all || !seat->barrier--))
+			set_state(grid, seat, HETACC_SEAT_READY);
+	}
+}
+
 /* Empties the bay if all its blocks have ended, and faults if none can go on. */
 static void review_bay(struct hetacc_work *work, u32 bay, u32 end)
 {
 	struct hetacc_grid *grid = work->job->arena;
 	u32 stuck = end;
+	bool patient = false;
 
 	/* The last is named: a BANG C cluster starts with its memory core. */
 	for (u32 i = bay; i < end; i++) {
@@ -138,6 +153,12 @@ static void review_bay(struct hetacc_work *work, u32 bay, u32 end)
 			stuck = i;
 		else if (grid->seats[i].state != HETACC_SEAT_ENDED)
 			return;
+		patient |= stuck == i &&
+			   grid->seats[i].expected == HETACC_GROUP_CATCH_UP;
+	}
+	if (patient) {
+		hurry(grid, bay, end, true);
+		return;
 	}
 	if (stuck < end) {
 		work->fault = hetacc_slot(work->job, stuck)->where;
@@ -170,6 +191,7 @@ void hetacc_grid_release(struct hetacc_work *work)
 	default:
 		grid->crowd |= seat->stop == HETACC_STOP_SPINNING;
 		set_state(grid, seat, HETACC_SEAT_READY);
+		hurry(grid, bay, bay + size, false);
 		return;
 	}
 	review_bay(work, bay, bay + size);

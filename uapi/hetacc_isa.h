@@ -175,6 +175,12 @@ enum hetacc_shfl {
 };
 
 /*
+ * As GROUP_BAR's b, this lets the rest of the group catch up: the block is held
+ * until none of them can run, or until they have had a more turns.
+ */
+#define HETACC_GROUP_CATCH_UP 0xffffffffu
+
+/*
  * X(NAME, mnemonic, dst, a, b, c, modifier, immediate, description)
  *
  * Operands are R, D or P for a class, Q for two consecutive D registers, and

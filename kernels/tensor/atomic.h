@@ -55,7 +55,8 @@ static __always_inline bool atomic_piece(struct run *run, u32 count)
 					    work->offset[DST]);
 		return false;
 	}
-	for_each_vector(i, count) VECTOR(given, i) = vector_at(a, i);
+	for_each_vector(i, count)
+		VECTOR(given, i) = vector_at(a, i);
 
 	for (i = 0; i < count; i++, place += size) {
 		u64 old;

@@ -115,8 +115,7 @@ static noinline void convert(struct run *run, u32 *out, struct input in,
 	s32 power = desc->arg;
 
 	if (kind != KIND_FLOAT && type_in(type, TYPES_INT) && !power) {
-		for_each_vector(i, count)
-		{
+		for_each_vector(i, count) {
 			vu32 v = vector_at(in, i);
 
 			VECTOR(out, i) = saturates ? clamp_to(type, kind, v) :
@@ -126,8 +125,7 @@ static noinline void convert(struct run *run, u32 *out, struct input in,
 	}
 
 	/* Rounding must happen once, so the steps before it have to be exact. */
-	for_each_vector(i, count)
-	{
+	for_each_vector(i, count) {
 		vu32 v = vector_at(in, i), sign = negative(kind, v);
 		vs32 inexact = { 0 };
 		vf32 x = (vf32)v;

@@ -235,8 +235,7 @@ static noinline u32 *load_truth(struct run *run, u32 which, u32 count)
 	const u8 *from = piece_of(run, which);
 
 	if (type == HETACC_TENSOR_BIT) {
-		for_each_vector(i, given)
-		{
+		for_each_vector(i, given) {
 			u32 bits = from[i / 8] >> i % 8;
 
 			if (VEC_LANES > 8 && i + 8 < given)
@@ -249,8 +248,7 @@ static noinline u32 *load_truth(struct run *run, u32 which, u32 count)
 	} else {
 		widen(type, lanes, from, given);
 	}
-	for_each_vector(i, count)
-	{
+	for_each_vector(i, count) {
 		vu32 v = VECTOR(lanes, i);
 
 		if (given == 1)
@@ -279,7 +277,8 @@ static void store_bits(u8 *to, const u32 *lanes, const u32 *mask, u32 count)
 		for_each_vector(i, left) {
 			bits |= vbits(VECTOR(lanes, first + i) != 0) << i;
 			if (mask)
-				chosen &= ~(vbits(VECTOR(mask, first + i) == 0) << i);
+				chosen &= ~(vbits(VECTOR(mask, first + i) == 0)
+					    << i);
 		}
 		for (i = 0; i * 8 < left; i++, bits >>= 8, chosen >>= 8)
 			to[i] = (to[i] & ~chosen) | (bits & chosen);

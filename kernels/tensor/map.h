@@ -37,8 +37,10 @@ static __always_inline void sweep(struct pass pass, u32 op, enum kind kind)
 {
 	size_t i;
 
-	for_each_vector(i, pass.count) VECTOR(pass.out, i) = result_of(
-		op, pass.mod, kind, vector_at(pass.a, i), vector_at(pass.b, i));
+	for_each_vector(i, pass.count)
+		VECTOR(pass.out, i) = result_of(op, pass.mod, kind,
+						vector_at(pass.a, i),
+						vector_at(pass.b, i));
 }
 
 /* A function each keeps their spilled vectors out of one big frame. */
@@ -94,8 +96,7 @@ static noinline void decide(struct pass pass, u32 op, u32 one)
 	u32 size_bits = pass.kind == KIND_FLOAT ? ~F32_SIGN : ~0u;
 	size_t i;
 
-	for_each_vector(i, pass.count)
-	{
+	for_each_vector(i, pass.count) {
 		vu32 a = vector_at(pass.a, i), b = vector_at(pass.b, i), truth;
 		vu32 a_set = (vu32)((a & size_bits) != 0);
 		vu32 b_set = (vu32)((b & size_bits) != 0);
@@ -115,8 +116,7 @@ static noinline void choose(struct pass pass, const u32 *truth)
 {
 	size_t i;
 
-	for_each_vector(i, pass.count)
-	{
+	for_each_vector(i, pass.count) {
 		vu32 v = vselect(VECTOR(truth, i), vector_at(pass.a, i),
 				 vector_at(pass.b, i));
 
@@ -129,8 +129,7 @@ static noinline void ramp(struct pass pass, u32 first)
 {
 	size_t i;
 
-	for_each_vector(i, pass.count)
-	{
+	for_each_vector(i, pass.count) {
 		vu32 v = viota() + (u32)(first + i);
 
 		if (pass.kind == KIND_FLOAT)

@@ -66,7 +66,8 @@ static noinline void multiply_floats(const struct tiles *tiles, u32 *sums,
 		for_each_sum()
 			sum[row][j] = vfma(vf(a[row][k]), b[j], sum[row][j]);
 	}
-	for_each_sum() SUM_IN_MEMORY = sum[row][j];
+	for_each_sum()
+		SUM_IN_MEMORY = sum[row][j];
 
 #undef SUM_IN_MEMORY
 #undef for_each_sum
@@ -144,8 +145,7 @@ static noinline void finish_row(struct run *run, u32 *lanes, u32 block_row,
 	u32 type = type_of(work, DST), i;
 
 	if (floats && (!c || c_kind == KIND_FLOAT)) {
-		for_each_vector(i, columns)
-		{
+		for_each_vector(i, columns) {
 			vf32 sum = (vf32)VECTOR(tiles->sums[block_row], i);
 
 			if (work->desc.arg)

@@ -163,8 +163,7 @@ static noinline void pack_b(struct run *run, u32 columns, u32 depth)
 			      along_n, true, columns);
 		return;
 	}
-	for_each_vector(n, columns)
-	{
+	for_each_vector(n, columns) {
 		for (i = 0; i < VEC_LANES && n + i < columns; i++)
 			fetch(tiles, type, tiles->turn[i],
 			      base + along_n[n + i], along_k,

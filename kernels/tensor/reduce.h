@@ -92,8 +92,9 @@ static __always_inline bool reduce_piece(struct run *run, u32 count)
 	struct input in;
 
 	if (!work->primed) {
-		for_each_vector(i, PARTIALS) VECTOR(work->partial, i) =
-			vsplat(vu32, neutral(how, kind));
+		for_each_vector(i, PARTIALS)
+			VECTOR(work->partial, i) =
+				vsplat(vu32, neutral(how, kind));
 		work->primed = true;
 	}
 	if (work->desc.op == OP(TALLY))
@@ -125,9 +126,10 @@ static __always_inline void reduce_result(struct run *run)
 	vu32 v;
 
 	for (half = PARTIALS / 2; half >= VEC_LANES; half /= 2)
-		for_each_vector(i, half) VECTOR(work->partial, i) =
-			combine(how, kind, VECTOR(work->partial, i),
-				VECTOR(work->partial, i + half));
+		for_each_vector(i, half)
+			VECTOR(work->partial, i) =
+				combine(how, kind, VECTOR(work->partial, i),
+					VECTOR(work->partial, i + half));
 	v = VECTOR(work->partial, 0);
 #pragma GCC unroll 4
 	for (half = VEC_LANES / 2; half; half /= 2)
@@ -186,8 +188,7 @@ static __always_inline bool find_piece(struct run *run, u32 count)
 	vs32 top = vsplat(vs32, (s32)F32_SIGN);
 	u32 first = work->seen;
 
-	for_each_vector(i, count)
-	{
+	for_each_vector(i, count) {
 		vs32 rank = rank_of(sought, kind, vector_at(in, i));
 
 		VECTOR(ranks, i) = (vu32)rank;
@@ -205,8 +206,7 @@ static __always_inline bool find_piece(struct run *run, u32 count)
 		return true;
 	if (work->primed && !last && top[0] <= (s32)work->partial[BEST_RANK])
 		return true;
-	for_each_vector(i, count)
-	{
+	for_each_vector(i, count) {
 		u32 hits = vbits(taking_part(mask, i, count) &
 				 ((vs32)VECTOR(ranks, i) == top));
 		u32 lane;
@@ -259,8 +259,9 @@ static void pool_piece(struct run *run, u32 count)
 	};
 
 	if (!work->seen++)
-		for_each_vector(i, count) VECTOR(pass.out, i) =
-			vsplat(vu32, neutral(how, pass.kind));
+		for_each_vector(i, count)
+			VECTOR(pass.out, i) =
+				vsplat(vu32, neutral(how, pass.kind));
 	if (how == HETACC_COMBINE_MIN || how == HETACC_COMBINE_MAX)
 		op = how == HETACC_COMBINE_MIN ? OP(MIN) : OP(MAX);
 	apply(run, &pass, op);
@@ -281,8 +282,9 @@ static noinline enum hetacc_tensor_result run_pool(struct run *run)
 		if (step_loops(work, 0, inner) < inner)
 			continue;
 		if (work->desc.mod == HETACC_COMBINE_MEAN) {
-			for_each_vector(i, count) VECTOR(sums, i) =
-				mean(kind, VECTOR(sums, i), work->seen);
+			for_each_vector(i, count)
+				VECTOR(sums, i) =
+					mean(kind, VECTOR(sums, i), work->seen);
 			run->fuel -= 4 * count;
 		}
 		store(run, sums, NULL, count);

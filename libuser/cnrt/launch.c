@@ -4,9 +4,6 @@
 
 #define MAX_PARAM_BYTES 4096
 
-/* Programs let a last line run past their arrays, into NRAM that a card has. */
-#define NRAM_SLACK 128
-
 /* Each argument as it was added: the kernel says where it belongs. */
 struct cnrtKernelParamsBuffer {
 	uint32_t count, bytes;
@@ -79,7 +76,6 @@ static enum hetacc_status shape(const struct task *task,
 	*config = (struct hetacc_launch_config){
 		.grid = { dim.x, dim.y, dim.z },
 		.block = { 1, 1, 1 },
-		.shared_bytes = NRAM_SLACK,
 		.name_block = name_block,
 	};
 	if (dim.x - 1 >= MLU_MAX_DIM || dim.y - 1 >= MLU_MAX_DIM ||
@@ -110,6 +106,32 @@ static enum hetacc_status shape(const struct task *task,
 	config->group_blocks = clusters * config->cluster_blocks;
 	config->grid[0] = dim.x / HETACC_BANG_CORES * config->cluster_blocks;
 	return HETACC_OK;
+}
+
+/*
+ * A core has all of its NRAM, however little the kernel declares, and programs do
+ * run past their last array. The kernel's data word remembers the rest, plus 1.
+ */
+static enum hetacc_status spare_nram(struct hetacc_kernel *kernel,
+				     const struct hetacc_kernel_info *info,
+				     size_t *bytes)
+{
+	struct hetacc_resources use;
+	enum hetacc_status status;
+	size_t declared = 0, all = mlu_card()->nram_kb * (size_t)1024;
+
+	if (info->data) {
+		*bytes = info->data - 1;
+		return HETACC_OK;
+	}
+	status = hetacc_kernel_get_resources(kernel, &use);
+	if (status)
+		return status;
+	for (size_t i = 0; i < use.nr_placements; i++)
+		if (strstr(use.placements[i].name, HETACC_BANG_TAG_NRAM))
+			declared += use.placements[i].bytes;
+	*bytes = declared < all ? all - declared : 0;
+	return hetacc_kernel_set_data(kernel, *bytes + 1);
 }
 
 static enum hetacc_status pack(const struct cnrtKernelParamsBuffer *params,
@@ -145,6 +167,7 @@ static enum hetacc_status submit(const struct task *task,
 	enum hetacc_status status = shape(task, &config);
 	unsigned char *packed;
 
+	status = status ?: spare_nram(kernel, info, &config.shared_bytes);
 	if (status)
 		return status;
 	if (!task->params) {
@@ -177,13 +200,10 @@ static enum hetacc_status launch(const struct task *task)
 	if (!status || hetacc_is_fault(status))
 		return status;
 
-	if (status != HETACC_ERROR_PTX) {
-		fprintf(stderr, "hetacc: cannot launch kernel %s",
-			info.pretty_name);
-		if (task->file)
-			fprintf(stderr, " at %s:%d", task->file, task->line);
-		fprintf(stderr, "\n  %s\n", hetacc_last_message());
-	}
+	fprintf(stderr, "hetacc: cannot launch kernel %s", info.pretty_name);
+	if (task->file)
+		fprintf(stderr, " at %s:%d", task->file, task->line);
+	fprintf(stderr, "\n  %s\n", hetacc_last_message());
 	if (task->file)
 		mlu_defer_error(stream, status);
 	return status;

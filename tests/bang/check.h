@@ -13,20 +13,22 @@
 
 static int failures;
 
-#define EXPECT(...)                                                      \
-	((__VA_ARGS__) ? 0 :                                             \
+#define EXPECT(...)                                                         \
+	((__VA_ARGS__) ? 0 :                                                \
 			 (printf("%s:%d: not so: %s\n", __FILE__, __LINE__, \
-				 #__VA_ARGS__),                          \
+				 #__VA_ARGS__),                             \
 			  failures++))
 
 constexpr int ROOM = 1280;
 
-template <typename T, int Size = ROOM> struct arrays {
+template <typename T, int Size = ROOM>
+struct arrays {
 	T d[Size], a[Size], b[Size], c[Size];
 };
 
 /* Small values, so that sums are exact, with many ties and zeros. */
-template <typename T> static T sample()
+template <typename T>
+static T sample()
 {
 	static uint32_t state;
 
@@ -47,12 +49,13 @@ __mlu_global__ void on_core(arrays<T, Size> *memory, int n, Work work)
 	__memcpy(memory, &tile, sizeof(tile), NRAM2GDRAM);
 }
 
-template <typename T> static bool agree(T got, T wanted, double tolerance)
+template <typename T>
+static bool agree(T got, T wanted, double tolerance)
 {
 	double x = (double)got, y = (double)wanted;
 
-	return !memcmp(&got, &wanted, sizeof(T)) || x == y || (x != x && y != y) ||
-	       fabs(x - y) <= tolerance * (fabs(y) + 0.1);
+	return !memcmp(&got, &wanted, sizeof(T)) || x == y ||
+	       (x != x && y != y) || fabs(x - y) <= tolerance * (fabs(y) + 0.1);
 }
 
 /* The part of a check that does not depend on the statement, compiled once. */
@@ -70,8 +73,8 @@ compare(const char *what, const void *kernel, int n, double tolerance,
 		CNRT_CHECK(cnrtMalloc((void **)&device, sizeof(got)));
 	std::generate_n(right, 4 * Size, sample<T>);
 	CNRT_CHECK(cnrtMemcpy(device, right, sizeof(got), cnrtMemcpyHostToDev));
-	CNRT_CHECK(cnrtInvokeKernel(kernel, { 1, 1, 1 }, cnrtFuncTypeBlock, args,
-				    0, nullptr));
+	CNRT_CHECK(cnrtInvokeKernel(kernel, { 1, 1, 1 }, cnrtFuncTypeBlock,
+				    args, 0, nullptr));
 	CNRT_CHECK(cnrtQueueSync(nullptr));
 	CNRT_CHECK(cnrtMemcpy(left, device, sizeof(got), cnrtMemcpyDevToHost));
 	model(wanted.d, wanted.a, wanted.b, wanted.c, n);
@@ -88,25 +91,27 @@ compare(const char *what, const void *kernel, int n, double tolerance,
 }
 
 /* These use the T, Size and lengths that are in scope. */
-#define BODY(...)                                     \
-	[](T *d, T *a, T *b, T *c, int n) {           \
+#define BODY(...)                                            \
+	[](T *d, T *a, T *b, T *c, int n) {                  \
 		(void)d, (void)a, (void)b, (void)c, (void)n; \
-		__VA_ARGS__;                          \
+		__VA_ARGS__;                                 \
 	}
-#define CHECK_NEAR(tolerance, statement, ...)                               \
-	do {                                                                \
-		auto work = BODY(statement);                                \
-                                                                            \
-		for (int length : lengths)                                  \
-			compare<T, Size>(                                   \
-				#statement,                                 \
-				(void *)on_core<T, Size, decltype(work)>,   \
-				length, tolerance, BODY(__VA_ARGS__));      \
+#define CHECK_NEAR(tolerance, statement, ...)                             \
+	do {                                                              \
+		auto work = BODY(statement);                              \
+                                                                          \
+		for (int length : lengths)                                \
+			compare<T, Size>(                                 \
+				#statement,                               \
+				(void *)on_core<T, Size, decltype(work)>, \
+				length, tolerance, BODY(__VA_ARGS__));    \
 	} while (0)
 #define CHECK(statement, ...) CHECK_NEAR(0, statement, __VA_ARGS__)
 
 #define FOR(i, count) for (int i = 0; i < (count); i++)
-#define EACH(...) FOR(i, n) d[i] = (T)(__VA_ARGS__)
+#define EACH(...) \
+	FOR(i, n) \
+	d[i] = (T)(__VA_ARGS__)
 
 constexpr int Size = ROOM;
 

@@ -269,7 +269,8 @@ static void pick_descriptor(struct hetacc_tensor_desc *d, u32 op)
 
 static void restore(u8 *memory)
 {
-	for_each_region(r, at, bytes) memcpy(memory + at, before + at, bytes);
+	for_each_region(r, at, bytes)
+		memcpy(memory + at, before + at, bytes);
 }
 
 static enum hetacc_tensor_result execute(const struct hetacc_tensor_desc *d,
@@ -343,8 +344,7 @@ static void check_against_model(const struct hetacc_tensor_desc *d)
 	for (int level = 0; level < 3 && levels[level]; level++) {
 		if (execute(d, level, got, -1) != HETACC_TENSOR_DONE)
 			fail(d, "a fault", 0);
-		for_each_region(r, at, bytes)
-		{
+		for_each_region(r, at, bytes) {
 			for (size_t i = at; i < at + bytes; i++)
 				if (got[i] != expected[i] && !is_near(d, i))
 					fail(d, "a wrong byte",
@@ -365,11 +365,11 @@ static void check_damaged(struct hetacc_tensor_desc d)
 	result = execute(&d, levels[2] ? 2 : 0, got, 4);
 	if ((result == HETACC_TENSOR_FAULT) != (engine.kind != 0))
 		fail(&d, "a fault that was not recorded", 0);
-	for_each_region(r, at, bytes) for (size_t i = at; i < at + bytes;
-					   i++) if (got[i] != before[i] &&
-						    (i < engine.low[r] ||
-						     i >= engine.high[r]))
-		fail(&d, "a stray write", i);
+	for_each_region(r, at, bytes)
+		for (size_t i = at; i < at + bytes; i++)
+			if (got[i] != before[i] &&
+			    (i < engine.low[r] || i >= engine.high[r]))
+				fail(&d, "a stray write", i);
 }
 
 static void check_refusals(void)

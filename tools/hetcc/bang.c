@@ -2,7 +2,6 @@
 /* BANG C: the options of cncc and cnas, and the card that they choose. */
 #include <string.h>
 
-#include "libuser/headers/bang/hetacc_bang_cards.h"
 #include "tools/hetcc/bang.h"
 
 static const struct card {
@@ -24,8 +23,10 @@ static const struct {
 	{ 270, STRINGS("mtp_270", "MLU270", "MLU200", "compute_20", "mtp_100",
 		       "MLU100") },
 	{ 290, STRINGS("mtp_290", "MLU290") },
-	{ 372, STRINGS("mtp_372", "MLU370", "compute_30", "tp_322", "mtp_322") },
-	{ 592, STRINGS("mtp_592", "MLU590", "compute_50", "mtp_613", "mtp_617") },
+	{ 372,
+	  STRINGS("mtp_372", "MLU370", "compute_30", "tp_322", "mtp_322") },
+	{ 592,
+	  STRINGS("mtp_592", "MLU590", "compute_50", "mtp_613", "mtp_617") },
 };
 
 static int chosen_arch;
@@ -39,7 +40,8 @@ static void choose_arch(struct request *request, const char *as,
 	for (size_t i = 0; i < ARRAY_SIZE(arch_names); i++) {
 		if (!is_one_of(value, arch_names[i].names))
 			continue;
-		if (!chosen_arch || arch_names[i].arch == HETACC_BANG_DEFAULT_ARCH)
+		if (!chosen_arch ||
+		    arch_names[i].arch == HETACC_BANG_DEFAULT_ARCH)
 			chosen_arch = arch_names[i].arch;
 		return;
 	}
@@ -82,9 +84,9 @@ static const char *excess(const struct hetacc_resources *use)
 		const char *name, *tag;
 		unsigned int kb;
 	} memories[] = {
-		{ "NRAM", TAG_NRAM, card->nram_kb },
-		{ "WRAM", TAG_WRAM, card->wram_kb },
-		{ "SRAM", TAG_SRAM, card->sram_kb },
+		{ "NRAM", HETACC_BANG_TAG_NRAM, card->nram_kb },
+		{ "WRAM", HETACC_BANG_TAG_WRAM, card->wram_kb },
+		{ "SRAM", HETACC_BANG_TAG_SRAM, card->sram_kb },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(memories); i++) {
@@ -94,7 +96,9 @@ static const char *excess(const struct hetacc_resources *use)
 			if (strstr(use->placements[j].name, memories[i].tag))
 				bytes += use->placements[j].bytes;
 		if (bytes > memories[i].kb * 1024ul)
-			return format("%lu bytes of %s, and the %s has %lu", bytes, memories[i].name, card->name, memories[i].kb * 1024ul);
+			return format("%lu bytes of %s, and the %s has %lu",
+				      bytes, memories[i].name, card->name,
+				      memories[i].kb * 1024ul);
 	}
 	return NULL;
 }

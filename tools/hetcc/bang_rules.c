@@ -12,10 +12,10 @@ struct meaning {
 };
 
 static const struct meaning memories[] = {
-	{ "__nram__", TAG_NRAM },
-	{ "__wram__", TAG_WRAM },
-	{ "__ldram__", TAG_LDRAM },
-	{ "__mlu_shared__", TAG_SRAM },
+	{ "__nram__", HETACC_BANG_TAG_NRAM },
+	{ "__wram__", HETACC_BANG_TAG_WRAM },
+	{ "__ldram__", HETACC_BANG_TAG_LDRAM },
+	{ "__mlu_shared__", HETACC_BANG_TAG_SRAM },
 	{ NULL, NULL },
 };
 
@@ -27,11 +27,11 @@ static const struct meaning functions[] = {
 	{ NULL, NULL },
 };
 
-static const char *const variables[] = {
-	"taskId",   "taskIdX",	"taskIdY",  "taskIdZ", "taskDim",
-	"taskDimX", "taskDimY", "taskDimZ", "coreId",  "coreDim",
-	"clusterId", "clusterDim", NULL
-};
+static const char *const variables[] = { "taskId",   "taskIdX",	  "taskIdY",
+					 "taskIdZ",  "taskDim",	  "taskDimX",
+					 "taskDimY", "taskDimZ",  "coreId",
+					 "coreDim",  "clusterId", "clusterDim",
+					 NULL };
 
 /**
  * struct rewriter - one pass over a file
@@ -125,7 +125,8 @@ static void rewrite_function(struct rewriter *rewriter, size_t at,
 
 static bool is_parameter(const struct tokens *source, size_t at)
 {
-	return token_is(source, tokens_find(source, at, STRINGS(";", ")")), ")");
+	return token_is(source, tokens_find(source, at, STRINGS(";", ")")),
+			")");
 }
 
 /*
@@ -160,7 +161,7 @@ static void rewrite_variable(struct rewriter *rewriter, size_t at,
 	size_t end = tokens_find(source, at, STRINGS(";"));
 	size_t equals = tokens_find(source, at, STRINGS(";", "="));
 	bool is_pointer = occurs(source, at, name_end, STRINGS("*", "&"));
-	bool is_private = strcmp(tag, TAG_SRAM) != 0;
+	bool is_private = strcmp(tag, HETACC_BANG_TAG_SRAM) != 0;
 	const char *attributes = format(
 		"__attribute__((shared, aligned(64), abi_tag(\"%s\")))", tag);
 
@@ -177,8 +178,8 @@ static void rewrite_variable(struct rewriter *rewriter, size_t at,
 		token->text = attributes;
 		/* Inside extern "C", only a static name would carry the tag. */
 		if (!token->in_function &&
-		    !occurs(source, tokens_statement_start(source, at), name_end,
-			    STRINGS("static", "extern", "typedef")))
+		    !occurs(source, tokens_statement_start(source, at),
+			    name_end, STRINGS("static", "extern", "typedef")))
 			append(token, "static");
 	}
 }
@@ -213,10 +214,11 @@ static void rewrite_assembly(struct tokens *source, size_t at)
 
 void bang_rewrite(struct tokens *source)
 {
-	struct rewriter rewriter = { source, "" };
+	struct rewriter rewriter = { source, BANG "in_step() = false;" };
 
 	if (occurs(source, 0, source->count, STRINGS("__wram__")))
-		rewriter.prologue = BANG "forget_wram();";
+		rewriter.prologue =
+			format("%s" BANG "forget_wram();", rewriter.prologue);
 
 	for (size_t at = 0; at < source->count; at++) {
 		const char *word = source->items[at].text;

@@ -18,7 +18,8 @@ static half *to_device(const half *values, size_t bytes)
 	void *copy;
 
 	CNRT_CHECK(cnrtMalloc(&copy, bytes));
-	CNRT_CHECK(cnrtMemcpy(copy, values, bytes, CNRT_MEM_TRANS_DIR_HOST2DEV));
+	CNRT_CHECK(
+		cnrtMemcpy(copy, values, bytes, CNRT_MEM_TRANS_DIR_HOST2DEV));
 	return (half *)copy;
 }
 
@@ -61,7 +62,8 @@ int main()
 	for (int column = 0; column < COLUMNS; column++) {
 		cnrtConvertDoubleToHalf(&bias[column], column / 4.0);
 		for (int row = 0; row < ROWS; row++)
-			cnrtConvertDoubleToHalf(&matrix[row][column], row * 100);
+			cnrtConvertDoubleToHalf(&matrix[row][column],
+						row * 100);
 	}
 	half *device_bias = to_device(bias, sizeof(bias));
 	half *device_matrix = to_device(matrix[0], sizeof(matrix));

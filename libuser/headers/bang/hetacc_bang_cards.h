@@ -23,6 +23,12 @@ X(592, "MLU590", 512,  512, 2048, 12)
 #define HETACC_BANG_CLUSTER_BLOCKS 5
 #define HETACC_BANG_MEMORY_CORE 0x80 /* its coreId */
 
+/* The abi_tags by which the PTX tells on-chip variables apart. */
+#define HETACC_BANG_TAG_NRAM "hetacc_nram"
+#define HETACC_BANG_TAG_WRAM "hetacc_wram"
+#define HETACC_BANG_TAG_LDRAM "hetacc_ldram"
+#define HETACC_BANG_TAG_SRAM "hetacc_cluster"
+
 /* Filters are padded to a multiple of this many output channels. */
 #define HETACC_BANG_FILTER_ROWS 64
 

@@ -168,8 +168,9 @@ HETACC_TENSOR_INLINE void put_operand(__u64 *place, operand given)
 
 /* @loops come innermost first. */
 template <typename... Loops>
-HETACC_TENSOR_INLINE void describe(hetacc_tensor_desc &desc, op what, uint32_t count, operand dst, operand a,
-			      operand b, operand c, Loops... loops)
+HETACC_TENSOR_INLINE void describe(hetacc_tensor_desc &desc, op what,
+				   uint32_t count, operand dst, operand a,
+				   operand b, operand c, Loops... loops)
 {
 	static_assert(sizeof...(loops) <= HETACC_TENSOR_MAX_LOOPS,
 		      "too many loops for one tensor descriptor");
@@ -201,7 +202,8 @@ HETACC_TENSOR_INLINE void issue(const hetacc_tensor_desc &desc)
 }
 
 template <unsigned int Tag = HETACC_PIPE_VECTOR, typename... Loops>
-HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a, operand b, operand c, Loops... loops)
+HETACC_TENSOR_INLINE void run(op what, uint32_t count, operand dst, operand a,
+			      operand b, operand c, Loops... loops)
 {
 	hetacc_tensor_desc desc;
 

@@ -43,15 +43,15 @@ HETACC_BANG_INLINE void flattened(opcode what, T *dst, const T *src, uint32_t n,
 		run(SELECT, count, row(dst), value(low.level), row(dst),
 		    bits(under));
 		if (Above)
-			run(SELECT, count, row(dst), value(high.level), row(dst),
-			    bits(over));
+			run(SELECT, count, row(dst), value(high.level),
+			    row(dst), bits(over));
 	}
 }
 
 } /* namespace bang */
 } /* namespace hetacc */
 
-#define HETACC_BANG_FLATTENED(name, above, what, ...)                \
+#define HETACC_BANG_FLATTENED(name, above, what, ...)                 \
 	HETACC_BANG_DEFINE(name, (T * dst, const T *src, uint32_t n), \
 			   flattened<above>(what, dst, src, n, __VA_ARGS__))
 

@@ -10,34 +10,45 @@ namespace hetacc
 namespace bang
 {
 
+/*
+ * A card's cores leave a barrier in step, and programs count on it: each zeroes a
+ * total, adds to it and reads it, with no barrier between. So the first update
+ * after a barrier is made in step here too.
+ */
 template <typename T, typename Given>
 HETACC_BANG_INLINE void update(hetacc_combine how, operand old, T *target,
 			       Given given, uint32_t n)
 {
-	if (!is_memory_core())
-		run<HETACC_PIPE_STORE>(op(ATOMIC, how), n, row(target),
-				       either<T>(given), old);
+	if (is_memory_core())
+		return;
+	if (in_step())
+		let_others_catch_up();
+	run<HETACC_PIPE_STORE>(op(ATOMIC, how), n, row(target),
+			       either<T>(given), old);
+	if (in_step())
+		let_others_catch_up();
+	in_step() = false;
 }
 
 } /* namespace bang */
 } /* namespace hetacc */
 
 /* __bang_atomic_NAME gives the old values; __bang_atomic_reduce_NAME does not. */
-#define HETACC_BANG_ATOMIC(name, how)                                         \
-	template <typename T, typename Given>                                 \
-	HETACC_BANG_INLINE T __bang_atomic_##name(T *old, T *target,          \
+#define HETACC_BANG_ATOMIC(name, how)                                          \
+	template <typename T, typename Given>                                  \
+	HETACC_BANG_INLINE T __bang_atomic_##name(T *old, T *target,           \
 						  Given given, uint32_t n = 1) \
-	{                                                                     \
-		using namespace hetacc::bang;                                 \
-		update(HETACC_COMBINE_##how, row(old), target, given, n);     \
-		return *old;                                                  \
-	}                                                                     \
-	template <typename T, typename Given>                                 \
-	HETACC_BANG_INLINE void __bang_atomic_reduce_##name(                  \
-		T *target, Given given, uint32_t n = 1)                       \
-	{                                                                     \
-		using namespace hetacc::bang;                                 \
-		update(HETACC_COMBINE_##how, none(), target, given, n);       \
+	{                                                                      \
+		using namespace hetacc::bang;                                  \
+		update(HETACC_COMBINE_##how, row(old), target, given, n);      \
+		return *old;                                                   \
+	}                                                                      \
+	template <typename T, typename Given>                                  \
+	HETACC_BANG_INLINE void __bang_atomic_reduce_##name(                   \
+		T *target, Given given, uint32_t n = 1)                        \
+	{                                                                      \
+		using namespace hetacc::bang;                                  \
+		update(HETACC_COMBINE_##how, none(), target, given, n);        \
 	}
 
 /* clang-format off */

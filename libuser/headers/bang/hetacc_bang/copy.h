@@ -26,7 +26,13 @@ namespace hetacc
 namespace bang
 {
 
-enum memory { IN_GDRAM, IN_LDRAM, IN_SRAM, IN_NRAM, IN_WRAM };
+enum memory {
+	IN_GDRAM,
+	IN_LDRAM,
+	IN_SRAM,
+	IN_NRAM,
+	IN_WRAM
+};
 
 struct route {
 	memory from, to;
@@ -104,12 +110,14 @@ constexpr int no_cluster = -0x7fffffff;
 
 HETACC_BANG_INLINE void *in_cluster(route way, void *dst, int cluster)
 {
-	if ((way.from == IN_SRAM && way.to == IN_SRAM) != (cluster != no_cluster))
+	if ((way.from == IN_SRAM && way.to == IN_SRAM) !=
+	    (cluster != no_cluster))
 		fail("SRAM2SRAM takes the destination's cluster as its last argument, and no other direction does");
 	if (cluster == no_cluster)
 		return dst;
 	if ((uint32_t)cluster >= (clusters() ?: 1))
-		fail("a copy to cluster %d, in a task of %u", cluster, clusters());
+		fail("a copy to cluster %d, in a task of %u", cluster,
+		     clusters());
 	return (char *)dst + (HETACC_WINDOW_PEERS - HETACC_WINDOW_CLUSTER) +
 	       cluster * HETACC_WINDOW_PEER_STRIDE;
 }
@@ -137,10 +145,9 @@ HETACC_BANG_INLINE void copy(void *dst, const void *src, uint32_t size,
 }
 
 template <unsigned int Async>
-HETACC_BANG_INLINE void copy(void *dst, const void *src, uint32_t size,
-			     mluMemcpyDirection_t direction, int dst_stride,
-			     int src_stride, int segnum,
-			     int cluster = no_cluster)
+HETACC_BANG_INLINE void
+copy(void *dst, const void *src, uint32_t size, mluMemcpyDirection_t direction,
+     int dst_stride, int src_stride, int segnum, int cluster = no_cluster)
 {
 	route way = route_of(direction);
 
@@ -156,18 +163,19 @@ HETACC_BANG_INLINE void copy(void *dst, const void *src, uint32_t size,
 }
 
 template <unsigned int Async>
-HETACC_BANG_INLINE void
-copy(void *dst, const void *src, uint32_t size, mluMemcpyDirection_t direction,
-     int dst_stride0, int dst_segnum1, int dst_stride1, int dst_segnum2,
-     int src_stride0, int src_segnum1, int src_stride1, int src_segnum2,
-     int cluster = no_cluster)
+HETACC_BANG_INLINE void copy(void *dst, const void *src, uint32_t size,
+			     mluMemcpyDirection_t direction, int dst_stride0,
+			     int dst_segnum1, int dst_stride1, int dst_segnum2,
+			     int src_stride0, int src_segnum1, int src_stride1,
+			     int src_segnum2, int cluster = no_cluster)
 {
 	route way = route_of(direction);
 
 	if (!copies(way, dst, src))
 		return;
 
-	uint32_t dst_inner = pieces(dst_segnum1), src_inner = pieces(src_segnum1);
+	uint32_t dst_inner = pieces(dst_segnum1),
+		 src_inner = pieces(src_segnum1);
 	uint64_t total = (uint64_t)dst_inner * pieces(dst_segnum2);
 
 	if (total != (uint64_t)src_inner * pieces(src_segnum2))
@@ -191,7 +199,8 @@ copy(void *dst, const void *src, uint32_t size, mluMemcpyDirection_t direction,
 
 		count = dst_inner - to < src_inner - from ? dst_inner - to :
 							    src_inner - from;
-		to = to * dst_stride0 + (int64_t)(done / dst_inner) * dst_stride1;
+		to = to * dst_stride0 +
+		     (int64_t)(done / dst_inner) * dst_stride1;
 		from = from * src_stride0 +
 		       (int64_t)(done / src_inner) * src_stride1;
 		transfer<Async>(way, (char *)dst + to, (const char *)src + from,
@@ -200,24 +209,30 @@ copy(void *dst, const void *src, uint32_t size, mluMemcpyDirection_t direction,
 }
 
 template <unsigned int Async, typename Offset>
-HETACC_BANG_INLINE void gather(void *dst, const void *src, const Offset *offsets,
-			       uint32_t size, mluMemcpyDirection_t direction,
-			       int dst_stride, uint32_t count)
+HETACC_BANG_INLINE void
+gather(void *dst, const void *src, const Offset *offsets, uint32_t size,
+       mluMemcpyDirection_t direction, int dst_stride, uint32_t count)
 {
 	route way = route_of(direction);
 	hetacc_tensor_desc desc;
 
 	if (!copies(way, dst, src))
 		return;
-	describe(desc, GATHER, size, bytes(dst), bytes(src), one(offsets), none(),
-		 loop(count, dst_stride, 0, sizeof(Offset)));
+	describe(desc, GATHER, size, bytes(dst), bytes(src), one(offsets),
+		 none(), loop(count, dst_stride, 0, sizeof(Offset)));
 	send<Async>(way, desc);
 }
 
 /* A fill counts in its value's type; a double literal takes the pointer's. */
-template <typename Place, typename Value> struct filler : same<Value> {};
-template <typename Place> struct filler<Place, double> : same<Place> {};
-template <> struct filler<void, double> : same<float> {};
+template <typename Place, typename Value>
+struct filler : same<Value> {
+};
+template <typename Place>
+struct filler<Place, double> : same<Place> {
+};
+template <>
+struct filler<void, double> : same<float> {
+};
 
 template <unsigned int Async, typename Place, typename Value>
 HETACC_BANG_INLINE void fill(memory where, Place *dst, uint32_t n, Value given)
@@ -242,12 +257,11 @@ HETACC_BANG_INLINE void fill(memory where, Place *dst, uint32_t n, Value given)
 } /* namespace bang */
 } /* namespace hetacc */
 
-#define HETACC_BANG_COPY(name, function, async)                      \
-	template <typename... Rest>                                  \
-	HETACC_BANG_INLINE void name(void *dst, const void *src,     \
-				     Rest... rest)                   \
-	{                                                            \
-		hetacc::bang::function<async>(dst, src, rest...);    \
+#define HETACC_BANG_COPY(name, function, async)                                \
+	template <typename... Rest>                                            \
+	HETACC_BANG_INLINE void name(void *dst, const void *src, Rest... rest) \
+	{                                                                      \
+		hetacc::bang::function<async>(dst, src, rest...);              \
 	}
 #define HETACC_BANG_FILL(name, memory, async)                                \
 	template <typename Place, typename Value>                            \
@@ -256,22 +270,23 @@ HETACC_BANG_INLINE void fill(memory where, Place *dst, uint32_t n, Value given)
 		hetacc::bang::fill<async>(hetacc::bang::IN_##memory, dst, n, \
 					  value);                            \
 	}
-#define HETACC_BANG_TYPED_FILL(name, memory, T)                           \
-	template <typename Place>                                         \
-	HETACC_BANG_INLINE void name(Place *dst, uint32_t n, T value)     \
-	{                                                                 \
-		hetacc::bang::fill<0>(hetacc::bang::IN_##memory, dst, n,  \
-				      value);                             \
+#define HETACC_BANG_TYPED_FILL(name, memory, T)                          \
+	template <typename Place>                                        \
+	HETACC_BANG_INLINE void name(Place *dst, uint32_t n, T value)    \
+	{                                                                \
+		hetacc::bang::fill<0>(hetacc::bang::IN_##memory, dst, n, \
+				      value);                            \
 	}
-#define HETACC_BANG_ACCESS(memory)                                           \
-	template <typename T> HETACC_BANG_INLINE T __load_##memory(const T *at) \
-	{                                                                    \
-		return *at;                                                  \
-	}                                                                    \
-	template <typename T, typename Value>                                \
-	HETACC_BANG_INLINE void __store_##memory(T *at, Value value)         \
-	{                                                                    \
-		*at = value;                                                 \
+#define HETACC_BANG_ACCESS(memory)                                   \
+	template <typename T>                                        \
+	HETACC_BANG_INLINE T __load_##memory(const T *at)            \
+	{                                                            \
+		return *at;                                          \
+	}                                                            \
+	template <typename T, typename Value>                        \
+	HETACC_BANG_INLINE void __store_##memory(T *at, Value value) \
+	{                                                            \
+		*at = value;                                         \
 	}
 
 /* clang-format off */
@@ -298,7 +313,8 @@ HETACC_BANG_ACCESS(sram)
 HETACC_BANG_ACCESS(gdram)
 /* clang-format on */
 
-template <typename T> HETACC_BANG_INLINE void __bang_write_zero(T *dst, uint32_t n)
+template <typename T>
+HETACC_BANG_INLINE void __bang_write_zero(T *dst, uint32_t n)
 {
 	__bang_write_value(dst, n, T());
 }

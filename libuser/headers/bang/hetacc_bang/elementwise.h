@@ -21,7 +21,8 @@ namespace hetacc
 namespace bang
 {
 
-template <typename T> HETACC_BANG_INLINE operand as_needed(op what, operand x)
+template <typename T>
+HETACC_BANG_INLINE operand as_needed(op what, operand x)
 {
 	bool bitwise = what.code >= AND && what.code <= XOR;
 
@@ -97,43 +98,46 @@ HETACC_BANG_INLINE op fused(mluFusionOpCode_t code)
 } /* namespace bang */
 } /* namespace hetacc */
 
-#define HETACC_BANG_DEFINE(name, parameters, call)                   \
-	template <typename T> HETACC_BANG_INLINE void name parameters \
-	{                                                            \
-		using namespace hetacc::bang;                        \
-		call;                                                \
+#define HETACC_BANG_DEFINE(name, parameters, call) \
+	template <typename T>                      \
+	HETACC_BANG_INLINE void name parameters    \
+	{                                          \
+		using namespace hetacc::bang;      \
+		call;                              \
 	}
 #define HETACC_BANG_SCALAR typename hetacc::bang::same<T>::type
 
-#define HETACC_BANG_UNARY(name, what)                                \
+#define HETACC_BANG_UNARY(name, what)                                 \
 	HETACC_BANG_DEFINE(name, (T * dst, const T *src, uint32_t n), \
 			   unary(what, dst, src, n))
-#define HETACC_BANG_WITH_CONSTANT(name, what, a, b)                  \
+#define HETACC_BANG_WITH_CONSTANT(name, what, a, b)                   \
 	HETACC_BANG_DEFINE(name, (T * dst, const T *src, uint32_t n), \
 			   binary(what, dst, a, b, n))
-#define HETACC_BANG_WITH_SCALAR(name, what)                             \
-	HETACC_BANG_DEFINE(                                             \
+#define HETACC_BANG_WITH_SCALAR(name, what)                                    \
+	HETACC_BANG_DEFINE(                                                    \
 		name, (T * dst, const T *a, HETACC_BANG_SCALAR b, uint32_t n), \
 		binary(what, dst, a, b, n))
-#define HETACC_BANG_WITH_VECTOR(name, what)                                  \
-	HETACC_BANG_DEFINE(name, (T * dst, const T *a, const T *b, uint32_t n), \
+#define HETACC_BANG_WITH_VECTOR(name, what)                               \
+	HETACC_BANG_DEFINE(name,                                          \
+			   (T * dst, const T *a, const T *b, uint32_t n), \
 			   binary(what, dst, a, b, n))
 
 /* __bang_NAME, __bang_NAME_scalar and __bang_cycle_NAME */
-#define HETACC_BANG_BINARY(name, what)                                    \
-	HETACC_BANG_WITH_VECTOR(__bang_##name, what)                      \
-	HETACC_BANG_WITH_SCALAR(__bang_##name##_scalar, what)             \
-	HETACC_BANG_DEFINE(__bang_cycle_##name,                           \
+#define HETACC_BANG_BINARY(name, what)                                       \
+	HETACC_BANG_WITH_VECTOR(__bang_##name, what)                         \
+	HETACC_BANG_WITH_SCALAR(__bang_##name##_scalar, what)                \
+	HETACC_BANG_DEFINE(__bang_cycle_##name,                              \
 			   (T * dst, const T *a, const T *cycle, uint32_t n, \
-			    uint32_t period),                             \
+			    uint32_t period),                                \
 			   cyclic(what, dst, a, cycle, n, period))
 
 /* Those three, and __bang_NAME_bitindex */
-#define HETACC_BANG_COMPARE(name, outcomes)                                 \
-	HETACC_BANG_BINARY(name, op(COMPARE, outcomes))                     \
-	HETACC_BANG_DEFINE(__bang_##name##_bitindex,                        \
-			   (void *dst, const T *a, const T *b, uint32_t n), \
-			   compare_to_bits(op(COMPARE, outcomes), dst, a, b, n))
+#define HETACC_BANG_COMPARE(name, outcomes)                                  \
+	HETACC_BANG_BINARY(name, op(COMPARE, outcomes))                      \
+	HETACC_BANG_DEFINE(__bang_##name##_bitindex,                         \
+			   (void *dst, const T *a, const T *b, uint32_t n),  \
+			   compare_to_bits(op(COMPARE, outcomes), dst, a, b, \
+					   n))
 
 /* clang-format off */
 HETACC_BANG_BINARY(add, ADD)
@@ -190,8 +194,9 @@ HETACC_BANG_INLINE void __bang_bnot(T *dst, const T *src, uint32_t n)
 
 /* @b and @c are scalars, or vectors that repeat every @period elements. */
 template <typename T, typename B, typename C>
-HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst, const T *a,
-				      B b, C c, uint32_t n, uint32_t period)
+HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst,
+				      const T *a, B b, C c, uint32_t n,
+				      uint32_t period)
 {
 	using namespace hetacc::bang;
 
@@ -201,8 +206,8 @@ HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst, const T *a
 }
 
 template <typename T, typename B, typename C>
-HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst, const T *a,
-				      B b, C c, uint32_t n)
+HETACC_BANG_INLINE void __bang_fusion(mluFusionOpCode_t code, T *dst,
+				      const T *a, B b, C c, uint32_t n)
 {
 	if (n)
 		__bang_fusion(code, dst, a, b, c, n, n);

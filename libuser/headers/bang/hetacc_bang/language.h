@@ -46,9 +46,11 @@ extern "C" inline __attribute__((used)) _Float16 __truncdfbf2(double value)
 
 	/* Rounded to odd, a float keeps what the second rounding needs. */
 	if (near != value)
-		odd = (odd - (__builtin_fabs(near) > __builtin_fabs(value))) | 1;
+		odd = (odd - (__builtin_fabs(near) > __builtin_fabs(value))) |
+		      1;
 
-	uint16_t bits = value != value ? 0x7fff : (odd + 0x7fff + (odd >> 16 & 1)) >> 16;
+	uint16_t bits = value != value ? 0x7fff :
+					 (odd + 0x7fff + (odd >> 16 & 1)) >> 16;
 
 	return __builtin_bit_cast(_Float16, bits);
 }
@@ -70,17 +72,21 @@ using namespace tensor;
 using hetacc::fail;
 
 /* Keeps a parameter out of deduction, so that it takes a literal of any type. */
-template <typename T> struct same {
+template <typename T>
+struct same {
 	typedef T type;
 };
 
-template <typename T> struct same<const T> : same<T> {};
+template <typename T>
+struct same<const T> : same<T> {
+};
 
 /* Gives an on-chip variable of the file its first value. */
 template <typename T, typename First>
 HETACC_BANG_INLINE void initialise(T &variable, First &first)
 {
-	run<HETACC_PIPE_SCALAR>(COPY, sizeof(T), bytes(&variable), bytes(&first));
+	run<HETACC_PIPE_SCALAR>(COPY, sizeof(T), bytes(&variable),
+				bytes(&first));
 }
 
 /* The cards before the MLU370 work on whole lines of 128 bytes. */

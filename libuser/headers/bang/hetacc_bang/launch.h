@@ -21,8 +21,9 @@ static inline int __cudaPushCallConfiguration(
 	return __hetacc_cnrt_configure(dim, type, queue, file, line);
 }
 
-HETACC_BANG_HOOK int __cudaPopCallConfiguration(
-	void *, void *, void *, void *) __asm__("__cudaPopCallConfiguration");
+HETACC_BANG_HOOK int
+__cudaPopCallConfiguration(void *, void *, void *,
+			   void *) __asm__("__cudaPopCallConfiguration");
 HETACC_BANG_HOOK int cudaLaunchKernel(const void *, dim3, dim3, void **, size_t,
 				      void *) __asm__("cudaLaunchKernel");
 
@@ -32,7 +33,8 @@ int __cudaPopCallConfiguration(void *, void *, void *, void *)
 	return 0;
 }
 
-int cudaLaunchKernel(const void *kernel, dim3, dim3, void **args, size_t, void *)
+int cudaLaunchKernel(const void *kernel, dim3, dim3, void **args, size_t,
+		     void *)
 {
 	__hetacc_cnrt_launch(kernel, args);
 	return 0;

@@ -20,11 +20,11 @@ struct convolution {
 /* @c is absent, a value for each output channel, or if @partial like dst. */
 template <typename Out, typename In, typename Weight>
 HETACC_BANG_INLINE void convolve(Out *dst, const In *src, const Weight *filter,
-				 operand c, bool partial,
-				 convolution s)
+				 operand c, bool partial, convolution s)
 {
-	static_assert(__is_integral(In) == __is_integral(Weight),
-		      "the input and the filter must both be floats or integers");
+	static_assert(
+		__is_integral(In) == __is_integral(Weight),
+		"the input and the filter must both be floats or integers");
 	const uint32_t group = HETACC_BANG_FILTER_ROWS, size = sizeof(Out);
 	const uint32_t depth = s.filter_width * s.channels;
 	const int row_bytes = s.filter_height * depth * sizeof(Weight);
@@ -64,17 +64,18 @@ HETACC_BANG_INLINE void convolve(Out *dst, const In *src, const Weight *filter,
 			     group * size),
 			loop(across, result, pixel * s.stride_x, 0,
 			     partial ? result : 0),
-			loop(down, result * across, pixel * s.width * s.stride_y,
-			     0, partial ? result * across : 0));
+			loop(down, result * across,
+			     pixel * s.width * s.stride_y, 0,
+			     partial ? result * across : 0));
 		done += groups * lanes * run_rows;
 	}
 }
 
 HETACC_BANG_INLINE convolution sizes_of(uint32_t channels, uint32_t height,
 					uint32_t width, uint32_t filter_height,
-					uint32_t filter_width, uint32_t stride_x,
-					uint32_t stride_y, uint32_t outputs,
-					int position = 0)
+					uint32_t filter_width,
+					uint32_t stride_x, uint32_t stride_y,
+					uint32_t outputs, int position = 0)
 {
 	return { channels, height,   width,   filter_height, filter_width,
 		 stride_x, stride_y, outputs, position };
@@ -83,8 +84,9 @@ HETACC_BANG_INLINE convolution sizes_of(uint32_t channels, uint32_t height,
 } /* namespace bang */
 } /* namespace hetacc */
 
-#define HETACC_BANG_MATRIX                                           \
-	template <typename Out, typename In, typename Weight, typename... Sizes> \
+#define HETACC_BANG_MATRIX                                    \
+	template <typename Out, typename In, typename Weight, \
+		  typename... Sizes>                          \
 	HETACC_BANG_INLINE void
 
 HETACC_BANG_MATRIX __bang_conv(Out *dst, const In *src, const Weight *filter,
@@ -113,7 +115,8 @@ HETACC_BANG_MATRIX __bang_conv_partial(Out *dst, const In *src,
 }
 
 HETACC_BANG_MATRIX __bang_mlp(Out *dst, const In *src, const Weight *weight,
-			      uint32_t height, uint32_t width, Sizes... position)
+			      uint32_t height, uint32_t width,
+			      Sizes... position)
 {
 	__bang_conv(dst, src, weight, width, 1, 1, 1, 1, 1, 1, height,
 		    position...);
@@ -138,7 +141,8 @@ HETACC_BANG_MATRIX __bang_matmul(Out *dst, const In *a, const Weight *b,
 
 template <typename T>
 HETACC_BANG_INLINE void __bang_reshape_filter(T *dst, const T *src, uint32_t n,
-					      uint32_t h, uint32_t w, uint32_t c)
+					      uint32_t h, uint32_t w,
+					      uint32_t c)
 {
 	using namespace hetacc::bang;
 	const uint32_t group = HETACC_BANG_FILTER_ROWS;

@@ -26,7 +26,8 @@ HETACC_BANG_INLINE bool in_sram(const volatile void *pointer)
 	       HETACC_WINDOW_PEERS - HETACC_WINDOW_CLUSTER;
 }
 
-HETACC_BANG_INLINE void need_multiple(uint32_t bytes, uint32_t unit = line_bytes)
+HETACC_BANG_INLINE void need_multiple(uint32_t bytes,
+				      uint32_t unit = line_bytes)
 {
 	if (whole_lines && bytes % unit)
 		fail("a length of %u bytes: on this card it must be a multiple of %u",
@@ -38,8 +39,7 @@ HETACC_BANG_INLINE void need_multiple(uint32_t bytes, uint32_t unit = line_bytes
  * memory core has no NRAM, and passes over all work there.
  */
 HETACC_BANG_INLINE bool computes(const volatile void *dst,
-				 const volatile void *a,
-				 const volatile void *b)
+				 const volatile void *a, const volatile void *b)
 {
 	if (is_memory_core())
 		return false;
@@ -57,20 +57,24 @@ HETACC_BANG_INLINE bool computes(const volatile void *dst,
 }
 
 /* How many times a window fits along @size; one that is cut short is dropped. */
-HETACC_BANG_INLINE uint32_t windows(uint32_t size, uint32_t window, uint32_t stride)
+HETACC_BANG_INLINE uint32_t windows(uint32_t size, uint32_t window,
+				    uint32_t stride)
 {
 	if (window - 1 >= size || !stride)
-		fail("a window of %u with a stride of %u does not fit a size of %u", window, stride, size);
+		fail("a window of %u with a stride of %u does not fit a size of %u",
+		     window, stride, size);
 	return (size - window) / stride + 1;
 }
 
 /* An operand that may be a vector of T or any scalar. */
-template <typename T, typename U> HETACC_BANG_INLINE operand either(U *vector)
+template <typename T, typename U>
+HETACC_BANG_INLINE operand either(U *vector)
 {
 	return row<const volatile T>(vector);
 }
 
-template <typename T, typename U> HETACC_BANG_INLINE operand either(U scalar)
+template <typename T, typename U>
+HETACC_BANG_INLINE operand either(U scalar)
 {
 	return value((T)scalar);
 }
@@ -89,13 +93,21 @@ HETACC_BANG_INLINE const volatile void *address(U, const void *other)
 }
 
 /* The integer as wide as T, for work on its bits. */
-template <size_t Bytes> struct bits_of;
-template <> struct bits_of<1> : same<uint8_t> {};
-template <> struct bits_of<2> : same<uint16_t> {};
-template <> struct bits_of<4> : same<uint32_t> {};
+template <size_t Bytes>
+struct bits_of;
+template <>
+struct bits_of<1> : same<uint8_t> {
+};
+template <>
+struct bits_of<2> : same<uint16_t> {
+};
+template <>
+struct bits_of<4> : same<uint32_t> {
+};
 
 /* The same operand, read as unsigned integers. */
-template <typename T> HETACC_BANG_INLINE operand raw(operand given)
+template <typename T>
+HETACC_BANG_INLINE operand raw(operand given)
 {
 	typedef typename bits_of<sizeof(T)>::type bits_type;
 

@@ -14,7 +14,8 @@ template <typename T>
 HETACC_BANG_INLINE void line_sums(T *dst, const T *src, uint32_t n)
 {
 	const uint32_t group = line_bytes / sizeof(T), rest = n % group;
-	const hetacc_tensor_loop lines = loop(n / group, line_bytes, line_bytes);
+	const hetacc_tensor_loop lines =
+		loop(n / group, line_bytes, line_bytes);
 
 	if (!computes(dst, src))
 		return;
@@ -41,7 +42,8 @@ HETACC_BANG_INLINE Result summary(op what, const T *src, uint32_t n)
 }
 
 template <typename T>
-HETACC_BANG_INLINE void summary(op what, uint32_t *dst, const T *src, uint32_t n)
+HETACC_BANG_INLINE void summary(op what, uint32_t *dst, const T *src,
+				uint32_t n)
 {
 	*dst = summary<uint32_t>(what, src, n);
 }
@@ -51,7 +53,7 @@ template <size_t IndexBytes, typename T>
 HETACC_BANG_INLINE void extreme(hetacc_find sought, T *dst, const T *src,
 				uint32_t n)
 {
-	typedef typename bits_of<IndexBytes < 4 ? 2 : 4>::type index_type;
+	typedef typename bits_of < IndexBytes<4 ? 2 : 4>::type index_type;
 	index_type *index = (index_type *)(dst + 1);
 
 	if (!computes(dst, src))
@@ -88,8 +90,8 @@ HETACC_BANG_INLINE void pool(hetacc_combine how, T *dst, const T *src,
 			     uint32_t channels, uint32_t height, uint32_t width,
 			     uint32_t window_height, uint32_t window_width)
 {
-	pool(how, dst, src, channels, height, width, window_height, window_width,
-	     window_width, window_height);
+	pool(how, dst, src, channels, height, width, window_height,
+	     window_width, window_width, window_height);
 }
 
 template <typename T>
@@ -144,21 +146,21 @@ HETACC_BANG_INLINE void move_masked(T *dst, const T *src, operand mask,
 		return summary<uint32_t>(what, src, n);                     \
 	}
 
-#define HETACC_BANG_POOL(name, how)                                          \
-	template <typename T, typename... Sizes>                             \
-	HETACC_BANG_INLINE void name(T *dst, const T *src, Sizes... sizes)   \
-	{                                                                    \
+#define HETACC_BANG_POOL(name, how)                                           \
+	template <typename T, typename... Sizes>                              \
+	HETACC_BANG_INLINE void name(T *dst, const T *src, Sizes... sizes)    \
+	{                                                                     \
 		hetacc::bang::pool(HETACC_COMBINE_##how, dst, src, sizes...); \
 	}
 
 /* NAME takes a mask of elements, and NAME_bitindex one of bits. */
-#define HETACC_BANG_MASKED_FORM(name, Result, function, Mask, read)          \
-	template <typename T>                                                \
+#define HETACC_BANG_MASKED_FORM(name, Result, function, Mask, read)            \
+	template <typename T>                                                  \
 	HETACC_BANG_INLINE Result name(T *dst, const T *src, const Mask *mask, \
-				       uint32_t n)                           \
-	{                                                                    \
-		return hetacc::bang::function(dst, src,                      \
-					      hetacc::bang::read(mask), n);  \
+				       uint32_t n)                             \
+	{                                                                      \
+		return hetacc::bang::function(dst, src,                        \
+					      hetacc::bang::read(mask), n);    \
 	}
 #define HETACC_BANG_MASKED(name, Result, function)              \
 	HETACC_BANG_MASKED_FORM(name, Result, function, T, row) \
@@ -186,7 +188,8 @@ HETACC_BANG_MASKED(__bang_select, void, select_lines)
 HETACC_BANG_MASKED(__bang_maskmove, void, move_masked)
 /* clang-format on */
 
-template <typename T> HETACC_BANG_INLINE T __bang_sum(const T *src, uint32_t n)
+template <typename T>
+HETACC_BANG_INLINE T __bang_sum(const T *src, uint32_t n)
 {
 	return hetacc::bang::summary<T>(hetacc::bang::REDUCE, src, n);
 }

@@ -53,9 +53,9 @@ HETACC_BANG_INLINE void __bang_transpose(T *dst, const T *src, int height,
 }
 
 template <typename T>
-HETACC_BANG_INLINE void __bang_pad(T *dst, const T *src, int channels, int height,
-				   int width, int top, int bottom, int left,
-				   int right, HETACC_BANG_SCALAR border = T())
+HETACC_BANG_INLINE void
+__bang_pad(T *dst, const T *src, int channels, int height, int width, int top,
+	   int bottom, int left, int right, HETACC_BANG_SCALAR border = T())
 {
 	using namespace hetacc::bang;
 	const int line = (left + width + right) * channels;
@@ -71,8 +71,8 @@ HETACC_BANG_INLINE void __bang_pad(T *dst, const T *src, int channels, int heigh
 }
 
 template <typename T>
-HETACC_BANG_INLINE void __bang_pad(T *dst, const T *src, int channels, int height,
-				   int width, int rows, int columns)
+HETACC_BANG_INLINE void __bang_pad(T *dst, const T *src, int channels,
+				   int height, int width, int rows, int columns)
 {
 	__bang_pad(dst, src, channels, height, width, rows, rows, columns,
 		   columns);

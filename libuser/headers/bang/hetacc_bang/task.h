@@ -93,6 +93,22 @@ enum barrier {
 	BARRIER_ALL_MPU,
 };
 
+/* Whether no atomic update has followed a barrier yet. hetcc clears it first. */
+HETACC_BANG_INLINE bool &in_step()
+{
+	static __attribute__((shared)) bool flag;
+
+	return flag;
+}
+
+HETACC_BANG_INLINE void let_others_catch_up()
+{
+	const uint32_t turns = 64; /* they may be spinning on this core */
+
+	HETACC_BANG_ASM(volatile("hetacc.group.bar %0, %1, 0;" ::"r"(turns),
+				 "r"(HETACC_GROUP_CATCH_UP) : "memory"));
+}
+
 /* The count is explicit, so a core that has returned is waited for in vain. */
 template <barrier Which>
 HETACC_BANG_INLINE void meet(bool takes_part, uint32_t cores_in_cluster)
@@ -102,11 +118,11 @@ HETACC_BANG_INLINE void meet(bool takes_part, uint32_t cores_in_cluster)
 	note<HETACC_NOTE_DRAIN>(PIPES_ALL);
 	if (!clusters() || !takes_part)
 		return;
-	HETACC_BANG_ASM(volatile("hetacc.group.bar %0, %1, %2;" ::"r"((int)Which),
-				 "r"(cores_in_cluster *
-				     (in_cluster ? 1 : clusters())),
-				 "n"((int)in_cluster)
-				 : "memory"));
+	in_step() = true;
+	HETACC_BANG_ASM(
+		volatile("hetacc.group.bar %0, %1, %2;" ::"r"((int)Which),
+			 "r"(cores_in_cluster * (in_cluster ? 1 : clusters())),
+			 "n"((int)in_cluster) : "memory"));
 }
 
 } /* namespace bang */
@@ -128,11 +144,11 @@ HETACC_BANG_INLINE bool __is_ipu()
 		using namespace hetacc::bang;     \
 		note<HETACC_NOTE_DRAIN>((pipes)); \
 	}
-#define HETACC_BANG_BARRIER(name, which, takes_part, cores)           \
-	HETACC_BANG_INLINE void name()                                \
-	{                                                             \
-		hetacc::bang::meet<hetacc::bang::BARRIER_##which>(    \
-			takes_part, cores);                           \
+#define HETACC_BANG_BARRIER(name, which, takes_part, cores)                   \
+	HETACC_BANG_INLINE void name()                                        \
+	{                                                                     \
+		hetacc::bang::meet<hetacc::bang::BARRIER_##which>(takes_part, \
+								  cores);     \
 	}
 
 /* clang-format off */

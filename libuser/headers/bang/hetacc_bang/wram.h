@@ -44,7 +44,9 @@ HETACC_BANG_INLINE void forget_wram()
 
 HETACC_BANG_INLINE uint32_t lanes_of_stride(int stride)
 {
-	return stride == wram_bytes / 64 ? 64 : stride == wram_bytes / 16 ? 16 : 0;
+	return stride == wram_bytes / 64 ? 64 :
+	       stride == wram_bytes / 16 ? 16 :
+					   0;
 }
 
 /* @flat_bytes is 0 for a strided copy. */
@@ -59,7 +61,8 @@ HETACC_BANG_INLINE void note_wram_copy(const void *dst, uint32_t flat_bytes,
 	if (first == state.lost)
 		state.lost = 0;
 	if (state.first && first != state.first &&
-	    (lanes != state.lanes || (first > state.first && first < state.end)))
+	    (lanes != state.lanes ||
+	     (first > state.first && first < state.end)))
 		state.lost = state.first;
 	state.first = first;
 	state.end = first + flat_bytes;
@@ -77,8 +80,8 @@ struct filter_layout {
 HETACC_BANG_INLINE filter_layout flat_layout(uint32_t rows, uint32_t row_bytes)
 {
 	uint32_t run = HETACC_BANG_FILTER_ROWS / HETACC_BANG_WRAM_LANES;
-	uint32_t groups = (rows + HETACC_BANG_FILTER_ROWS - 1) /
-			  HETACC_BANG_FILTER_ROWS;
+	uint32_t groups =
+		(rows + HETACC_BANG_FILTER_ROWS - 1) / HETACC_BANG_FILTER_ROWS;
 
 	return { run, groups * run * row_bytes };
 }
