@@ -142,18 +142,26 @@ static enum hetacc_status note_resources(struct hetacc_kernel *kernel,
 	struct hetacc_resources *use = &kernel->resources;
 
 	if (!use->placements) {
-		size_t count = translation->nr_placements;
-		struct hetacc_placement *placements =
-			calloc(count + 1, sizeof(*placements));
+		size_t count = translation->nr_placements, text = 1;
+		struct hetacc_placement *placements;
+		char *name;
 
+		/* The names follow the array: they outlast the translation. */
+		for (size_t i = 0; i < count; i++)
+			text += strlen(translation->placements[i].name) + 1;
+		placements = malloc(count * sizeof(*placements) + text);
 		if (!placements)
 			return error_no_memory();
-		for (size_t i = 0; i < count; i++)
+		name = (char *)(placements + count);
+		for (size_t i = 0; i < count; i++) {
+			const struct ptx_placement *one =
+				&translation->placements[i];
+
 			placements[i] = (struct hetacc_placement){
-				translation->placements[i].name,
-				translation->placements[i].address,
-				translation->placements[i].bytes,
+				name, one->address, one->bytes
 			};
+			name = stpcpy(name, one->name) + 1;
+		}
 		use->placements = placements;
 		use->nr_placements = count;
 	}

@@ -3,7 +3,7 @@
 # Each mistake in faults/wrong.mlu fails the next wait, with a message that names
 # the kernel, the line and the cause.
 set -euo pipefail
-source=tests/bang/faults/wrong.mlu
+source=$PWD/tests/bang/faults/wrong.mlu
 hetcc "$source" -o "$TMPDIR/wrong"
 
 line=0 tried=0
