@@ -120,7 +120,8 @@ static cudaError_t choose_decoding(struct hetacc_texture *image,
 
 	image->channel_bytes = format->x / 8;
 	image->channels = cudart_element_bytes(format) / image->channel_bytes;
-	if (desc->readMode == cudaReadModeNormalizedFloat && format->x == 32)
+	if (desc->readMode == cudaReadModeNormalizedFloat &&
+	    (format->x == 32 || format->f == cudaChannelFormatKindFloat))
 		return cudaErrorInvalidNormSetting;
 	if (format->f == cudaChannelFormatKindFloat)
 		image->decoding = HETACC_TEXTURE_FLOAT;
@@ -209,7 +210,9 @@ cudaError_t cudart_describe_image(struct hetacc_texture *image,
 	}
 	for (unsigned int c = 0; c < image->channels && !is_linear_memory; c++)
 		image->border[c] = encode(image, desc->borderColor[c]);
-	image->linear_levels = desc->mipmapFilterMode == cudaFilterModeLinear &&
+	image->linear_levels = resource->resType ==
+				       cudaResourceTypeMipmappedArray &&
+			       desc->mipmapFilterMode == cudaFilterModeLinear &&
 			       image->decoding >= HETACC_TEXTURE_FLOAT;
 	image->level_bias = to_lod(desc->mipmapLevelBias);
 	image->level_max = MIN(MAX(to_lod(desc->maxMipmapLevelClamp), 0),

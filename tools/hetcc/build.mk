@@ -43,7 +43,7 @@ $(CUDA_TREE)/env.sh: tools/hetcc/cuda-env.sh tools/hetcc/build.mk
 	cd $(@D) && ln -s ../../../include/cuda include && \
 	ln -s ../../../../bin/hetcc bin/nvcc && ln -s . lib64/stubs && \
 	for name in $(SONAME) libcudart.so libcudart.so.12 libcuda.so \
-		libcuda.so.1; do \
+		libcuda.so.1 libnvrtc.so libnvrtc.so.12; do \
 		ln -s ../../../../lib/$(SONAME) lib64/$$name; \
 	done && \
 	for name in libcudart_static.a libcudadevrt.a; do \

@@ -9,8 +9,8 @@
 
 /* libhetacc is all of these. Left out, they cannot find a vendor's copy. */
 static const char *const runtime_libraries[] = {
-	"-lcuda", "-lcudart", "-lcudart_static", "-lcudadevrt", "-lcurand",
-	"-lcnrt", "-lcndrv",  "-lascendcl",	 NULL
+	"-lcuda",  "-lcudart", "-lcudart_static", "-lcudadevrt", "-lcurand",
+	"-lnvrtc", "-lcnrt",   "-lcndrv",	  "-lascendcl",	 NULL
 };
 
 static void add_inputs(struct list *command, const struct request *request,

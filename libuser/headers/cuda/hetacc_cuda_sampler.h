@@ -357,7 +357,7 @@ filter(image im, float x, float y, float z, int layer, int lod)
 template <int Count, bool Volume>
 HETACC_DEVICE words<Count> sample(image im, place p, int lod)
 {
-	if (im.linear || lod % whole)
+	if (im.linear || im.linear_levels)
 		return filter<Count, Volume>(im, p.x, p.y, p.z, p.layer, lod);
 
 	level lv = im.levels[lod / whole];
@@ -370,9 +370,10 @@ HETACC_DEVICE words<Count> sample(image im, place p, int lod)
 
 HETACC_DEVICE int choose_level(image im, float wanted)
 {
-	int lod = clamp(scale(wanted, whole), -64 * whole, 64 * whole);
+	int lod = clamp(scale(__builtin_fabsf(wanted), whole), 0, 64 * whole);
 
-	lod = clamp(lod + im.level_bias, im.level_min, im.level_max);
+	lod = clamp((wanted < 0 ? -lod : lod) + im.level_bias, im.level_min,
+		    im.level_max);
 	return im.linear_levels ? lod : (lod + whole / 2) & -whole;
 }
 
@@ -420,7 +421,12 @@ HETACC_DEVICE words<4> gather(image im, float x, float y, int channel)
 		out.at[i] = load<4>(im, lv, across.at[i == 1 || i == 2],
 				    down.at[i < 2], 0)
 				    .at[channel & 3];
-	return decode(im, out);
+	if (im.decoding < HETACC_TEXTURE_UNORM)
+		return decode(im, out);
+#pragma unroll
+	for (unsigned int &word : out.at)
+		word = round_integers(im, to_integer(im, word) * whole);
+	return out;
 }
 
 } // namespace __hetacc_sampler

@@ -1,0 +1,429 @@
+// SPDX-License-Identifier: MIT
+/*
+ * NVRTC. It runs the hetcc of this library's own tree, over files in a folder
+ * that lasts for one compilation.
+ *
+ * To learn what an expression is called in the PTX, the source gets a variable
+ * that is initialised with it.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "libuser/cuda/runtime.h"
+#include "libuser/headers/cuda/nvrtc.h"
+
+#define NAME_VARIABLE "__hetacc_name_%zu"
+#define PATH_OF(path, ...) \
+	(snprintf(path, sizeof(path), __VA_ARGS__) < (int)sizeof(path))
+
+struct pair {
+	char *key, *value;
+};
+
+struct pairs {
+	struct pair *at;
+	size_t count;
+};
+
+struct _nvrtcProgram {
+	struct pairs files; /* names and texts: the source, then the headers */
+	struct pairs names; /* expressions, and their names once compiled */
+	char *log;
+	char *ptx;
+};
+
+/* NVRTC's own options, by how they start; the rest are hetcc's too. */
+static const struct {
+	const char *option, *means;
+} own_options[] = {
+	{ "-default-device", "-D__HETACC_DEFAULT_DEVICE" },
+	{ "--device-as-default-execution-space", "-D__HETACC_DEFAULT_DEVICE" },
+	{ "-dc", "-rdc=true" },
+	{ "--device-c", "-rdc=true" },
+	{ "-dw", "-rdc=false" },
+	{ "--device-w", "-rdc=false" },
+	{ "-minimal", NULL },
+	{ "--minimal", NULL },
+	{ "-builtin-", NULL },
+	{ "--builtin-", NULL },
+	{ "-device-int128", NULL },
+	{ "--device-int128", NULL },
+	{ "-no-source-include", NULL },
+	{ "--no-source-include", NULL },
+};
+
+static bool add_pair(struct pairs *pairs, const char *key, const char *value)
+{
+	struct pair *at =
+		reallocarray(pairs->at, pairs->count + 1, sizeof(*at));
+
+	if (!at)
+		return false;
+	pairs->at = at;
+	at += pairs->count++;
+	*at = (struct pair){ strdup(key), strdup(value) };
+	return at->key && at->value;
+}
+
+static void free_pairs(struct pairs *pairs)
+{
+	for (size_t i = 0; i < pairs->count; i++) {
+		free(pairs->at[i].key);
+		free(pairs->at[i].value);
+	}
+	free(pairs->at);
+}
+
+static nvrtcResult check(nvrtcProgram program, bool valid)
+{
+	if (!cudart_is(program, CUDART_PROGRAM))
+		return NVRTC_ERROR_INVALID_PROGRAM;
+	return valid ? NVRTC_SUCCESS : NVRTC_ERROR_INVALID_INPUT;
+}
+
+const char *nvrtcGetErrorString(nvrtcResult result)
+{
+#define NAME(name) #name,
+	static const char *const names[] = { HETACC_NVRTC_RESULTS(NAME) };
+#undef NAME
+
+	return result < ARRAY_SIZE(names) ? names[result] :
+					    "NVRTC_ERROR unknown";
+}
+
+static nvrtcResult give(int *result, int value)
+{
+	if (!result)
+		return NVRTC_ERROR_INVALID_INPUT;
+	*result = value;
+	return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcVersion(int *major, int *minor)
+{
+	return STEPS(give(major, CUDART_VERSION / 1000),
+		     give(minor, CUDART_VERSION % 1000 / 10));
+}
+
+nvrtcResult nvrtcGetNumSupportedArchs(int *count)
+{
+	return give(count, 1);
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int *archs)
+{
+	return give(archs, 80);
+}
+
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program)
+{
+	if (!program || check(*program, true))
+		return NVRTC_ERROR_INVALID_PROGRAM;
+	free_pairs(&(*program)->files);
+	free_pairs(&(*program)->names);
+	free((*program)->log);
+	free((*program)->ptx);
+	cudart_delete(*program);
+	*program = NULL;
+	return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source,
+			       const char *name, int count,
+			       const char *const *headers,
+			       const char *const *names)
+{
+	bool made;
+
+	if (!program)
+		return NVRTC_ERROR_INVALID_PROGRAM;
+	if (!source || count < 0 || (count && (!headers || !names)))
+		return NVRTC_ERROR_INVALID_INPUT;
+	/* A header is written under its name, which must stay in the folder. */
+	for (int i = 0; i < count; i++)
+		if (!headers[i] || !names[i] || *names[i] == '/' ||
+		    strstr(names[i], "../"))
+			return NVRTC_ERROR_INVALID_INPUT;
+
+	*program = cudart_new(CUDART_PROGRAM, sizeof(**program));
+	made = *program &&
+	       add_pair(&(*program)->files,
+			name && *name ? name : "default_program", source);
+	for (int i = 0; i < count && made; i++)
+		made = add_pair(&(*program)->files, names[i], headers[i]);
+	if (made)
+		return NVRTC_SUCCESS;
+	nvrtcDestroyProgram(program);
+	return NVRTC_ERROR_OUT_OF_MEMORY;
+}
+
+nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression)
+{
+	nvrtcResult result = check(program, expression);
+
+	if (result)
+		return result;
+	if (program->log)
+		return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
+	return add_pair(&program->names, expression, "") ?
+		       NVRTC_SUCCESS :
+		       NVRTC_ERROR_OUT_OF_MEMORY;
+}
+
+/* Makes the folders on the way too. */
+static FILE *create_file(const char *folder, const char *prefix,
+			 const char *name)
+{
+	char path[PATH_MAX];
+
+	if (!PATH_OF(path, "%s/%s%s", folder, prefix, name))
+		return NULL;
+	for (char *slash = path + strlen(folder);
+	     (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(path, 0700);
+		*slash = '/';
+	}
+	return fopen(path, "we");
+}
+
+static void write_source(FILE *out, nvrtcProgram program)
+{
+	const struct pair *source = program->files.at;
+
+	fputs("#ifdef __HETACC_DEFAULT_DEVICE\n"
+	      "#pragma clang force_cuda_host_device begin\n"
+	      "#endif\n"
+	      "#line 1 \"",
+	      out);
+	for (const char *c = source->key; *c; c++)
+		fprintf(out, "\\%03o", (unsigned char)*c);
+	fprintf(out, "\"\n%s\n",
+		source->value +
+			(strncmp(source->value, "\xef\xbb\xbf", 3) ? 0 : 3));
+	for (size_t i = 0; i < program->names.count; i++)
+		fprintf(out,
+			"\n__device__ const void *" NAME_VARIABLE
+			" = (const void *)(%s);\n",
+			i, program->names.at[i].key);
+}
+
+static bool write_files(nvrtcProgram program, const char *folder)
+{
+	for (size_t i = 0; i < program->files.count; i++) {
+		const struct pair *file = &program->files.at[i];
+		FILE *out = i ? create_file(folder, "include/", file->key) :
+				create_file(folder, "", "source.cu");
+
+		if (!out)
+			return false;
+		if (i)
+			fputs(file->value, out);
+		else
+			write_source(out, program);
+		if (ferror(out) | fclose(out))
+			return false;
+	}
+	return true;
+}
+
+/* Gives "" for a file that is empty or missing, and NULL if memory runs out. */
+static char *read_file(const char *path)
+{
+	FILE *in = fopen(path, "re");
+	char *text = NULL;
+	size_t room = 0;
+	bool read = in && getdelim(&text, &room, '\0', in) > 0;
+
+	if (in)
+		fclose(in);
+	if (read)
+		return text;
+	free(text);
+	return strdup("");
+}
+
+static const char *translate_option(const char *option)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(own_options); i++)
+		if (!strncmp(option, own_options[i].option,
+			     strlen(own_options[i].option)))
+			return own_options[i].means;
+	return option;
+}
+
+/* Returns 0 or an errno. What the command prints goes to the file @log. */
+static int run(const char *const *argv, const char *log, int *status)
+{
+	posix_spawn_file_actions_t actions;
+	pid_t child;
+	int err;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log,
+					 O_WRONLY | O_CREAT, 0600);
+	err = posix_spawn(&child, argv[0], &actions, NULL, (char *const *)argv,
+			  environ);
+	posix_spawn_file_actions_destroy(&actions);
+
+	/* A program that reaps all children leaves only the output to go by. */
+	if (!err)
+		TEMP_FAILURE_RETRY(waitpid(child, status, 0));
+	return err;
+}
+
+static nvrtcResult compile(nvrtcProgram program, const char *folder, int count,
+			   const char *const *options)
+{
+	char library[PATH_MAX], hetcc[PATH_MAX], beside[PATH_MAX];
+	char source[PATH_MAX], include[PATH_MAX], ptx[PATH_MAX], log[PATH_MAX];
+	const char **argv;
+	int argc = 0, status = 0, err;
+	Dl_info self;
+
+	if (!dladdr(own_options, &self) || !realpath(self.dli_fname, library) ||
+	    !PATH_OF(hetcc, "%s/../bin/hetcc", dirname(library)) ||
+	    !PATH_OF(beside, "%s", program->files.at->key) ||
+	    !PATH_OF(source, "%s/source.cu", folder) ||
+	    !PATH_OF(include, "%s/include", folder) ||
+	    !PATH_OF(ptx, "%s/ptx", folder) ||
+	    !PATH_OF(log, "%s/log", folder) || !write_files(program, folder))
+		return NVRTC_ERROR_INTERNAL_ERROR;
+
+	const char *const fixed[] = { hetcc,   "-ptx", source,
+				      "-o",    ptx,    "-I",
+				      include, "-I",   dirname(beside) };
+
+	argv = calloc(ARRAY_SIZE(fixed) + count + 1, sizeof(*argv));
+	if (!argv)
+		return NVRTC_ERROR_OUT_OF_MEMORY;
+	for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
+		argv[argc++] = fixed[i];
+	for (int i = 0; i < count; i++) {
+		argv[argc] = translate_option(options[i]);
+		argc += argv[argc] != NULL;
+	}
+	err = run(argv, log, &status);
+	free(argv);
+	if (err) {
+		if (asprintf(&program->log, "cannot run %s: %s\n", hetcc,
+			     strerror(err)) < 0)
+			program->log = NULL;
+		return NVRTC_ERROR_BUILTIN_OPERATION_FAILURE;
+	}
+	program->log = read_file(log);
+	program->ptx = status ? strdup("") : read_file(ptx);
+	if (!program->log || !program->ptx)
+		return NVRTC_ERROR_OUT_OF_MEMORY;
+	return *program->ptx ? NVRTC_SUCCESS : NVRTC_ERROR_COMPILATION;
+}
+
+/* The initialiser is a kernel's name, or generic(a variable's). */
+static nvrtcResult lower_names(nvrtcProgram program)
+{
+	for (size_t i = 0; i < program->names.count; i++) {
+		struct pair *name = &program->names.at[i];
+		char variable[64], *lowered;
+		const char *at;
+
+		snprintf(variable, sizeof(variable), NAME_VARIABLE " = ", i);
+		at = strstr(program->ptx, variable);
+		if (!at)
+			return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
+		at += strlen(variable);
+		if (at[strcspn(at, "(;")] == '(')
+			at = strchr(at, '(') + 1;
+		lowered = strndup(at, strcspn(at, ");"));
+		if (!lowered)
+			return NVRTC_ERROR_OUT_OF_MEMORY;
+		free(name->value);
+		name->value = lowered;
+	}
+	return NVRTC_SUCCESS;
+}
+
+static int remove_entry(const char *path,
+			const struct stat *stat __attribute__((unused)),
+			int type __attribute__((unused)),
+			struct FTW *place __attribute__((unused)))
+{
+	return remove(path);
+}
+
+nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count,
+				const char *const *options)
+{
+	nvrtcResult result = check(program, count >= 0 && (options || !count));
+	char folder[PATH_MAX];
+
+	for (int i = 0; i < count && !result; i++)
+		result = check(program, options[i]);
+	if (result)
+		return result;
+	free(program->log);
+	free(program->ptx);
+	program->log = NULL;
+	program->ptx = NULL;
+	if (!PATH_OF(folder, "%s/nvrtc-XXXXXX",
+		     secure_getenv("TMPDIR") ?: P_tmpdir) ||
+	    !mkdtemp(folder)) {
+		if (asprintf(&program->log, "cannot create %s: %m\n", folder) <
+		    0)
+			program->log = NULL;
+		return NVRTC_ERROR_INTERNAL_ERROR;
+	}
+	result = STEPS(compile(program, folder, count, options),
+		       lower_names(program));
+	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	return result;
+}
+
+nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *expression,
+				const char **lowered)
+{
+	nvrtcResult result = check(program, expression && lowered);
+
+	if (result)
+		return result;
+	if (!program->ptx || !*program->ptx)
+		return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
+	for (size_t i = 0; i < program->names.count; i++) {
+		if (!strcmp(program->names.at[i].key, expression)) {
+			*lowered = program->names.at[i].value;
+			return NVRTC_SUCCESS;
+		}
+	}
+	return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
+}
+
+/* The calls that give the size of a text, with its NUL, and then the text. */
+#define GETTERS(get_size, get, member)                                         \
+	nvrtcResult get_size(nvrtcProgram program, size_t *size)               \
+	{                                                                      \
+		nvrtcResult result = check(program, size);                     \
+                                                                               \
+		if (!result)                                                   \
+			*size = strlen(program->member ?: "") + 1;             \
+		return result;                                                 \
+	}                                                                      \
+	nvrtcResult get(nvrtcProgram program, char *text)                      \
+	{                                                                      \
+		size_t size;                                                   \
+		nvrtcResult result =                                           \
+			STEPS(check(program, text), get_size(program, &size)); \
+                                                                               \
+		if (!result)                                                   \
+			memcpy(text, program->member ?: "", size);             \
+		return result;                                                 \
+	}
+
+GETTERS(nvrtcGetProgramLogSize, nvrtcGetProgramLog, log)
+GETTERS(nvrtcGetPTXSize, nvrtcGetPTX, ptx)
+GETTERS(nvrtcGetCUBINSize, nvrtcGetCUBIN, ptx)

@@ -1,0 +1,18 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Programs that need options or settings of their own, or another compiler.
+set -eu
+here=tests/cuda/clients
+toolkit=$(dirname "$(command -v hetcc)")/../share/hetacc/cuda
+
+hetcc --default-stream per-thread "$here/threads.cu" -o "$TMPDIR/threads"
+"$TMPDIR/threads"
+
+hetcc "$here/devices.cu" -o "$TMPDIR/devices"
+HETACC_DEVICES=2 "$TMPDIR/devices"
+
+cc -std=c99 -pedantic -Wall -Wextra -Werror -I"$toolkit/include" "$here/nvrtc.c" \
+	-L"$toolkit/lib64" -lnvrtc -lcuda -lcudart -o "$TMPDIR/nvrtc"
+mkdir "$TMPDIR/scratch"
+LD_LIBRARY_PATH=$toolkit/lib64 TMPDIR=$TMPDIR/scratch "$TMPDIR/nvrtc"
+rmdir "$TMPDIR/scratch"
