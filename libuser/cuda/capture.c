@@ -296,6 +296,24 @@ void cudart_capture_forget(const void *stream_or_event)
 		cudart_graph_free(abandoned);
 }
 
+static const void *find_stream_of(int device)
+{
+	const void *stream = NULL;
+
+	pthread_mutex_lock(&lock);
+	for_each_mark(mark)
+		if (is_on_device(mark, &device))
+			stream = mark->owner;
+	pthread_mutex_unlock(&lock);
+	return stream;
+}
+
+void cudart_capture_reset(int device)
+{
+	for (const void *stream; (stream = find_stream_of(device));)
+		cudart_capture_forget(stream);
+}
+
 static cudaError_t begin(struct hetacc_stream *stream,
 			 enum cudaStreamCaptureMode mode)
 {

@@ -161,6 +161,7 @@ cudaError_t cudart_reset(int device)
 	/* Programs end with a launch and a reset, and expect what it prints. */
 	if (!hetacc_device_fault(device))
 		hetacc_device_wait(device, HETACC_FOREVER);
+	cudart_capture_reset(device);
 	cudart_pools_reset(device);
 	devices[device].resets++;
 	devices[device].flags = 0;

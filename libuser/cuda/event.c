@@ -13,6 +13,8 @@ cudaError_t cudart_event(cudaEvent_t handle, struct cudart_event **event)
 	    !info.data)
 		return cudaErrorInvalidResourceHandle;
 	*event = (struct cudart_event *)info.data;
+	if ((*event)->resets != cudart_resets((*event)->device))
+		(*event)->shared = NULL;
 	return cudaSuccess;
 }
 
@@ -38,6 +40,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *handle, unsigned int flags)
 	}
 	event->flags = flags;
 	event->device = cudart_thread.device;
+	event->resets = cudart_resets(event->device);
 	hetacc_event_set_data(core, (uintptr_t)event);
 	*handle = (cudaEvent_t)core;
 	if (flags & cudaEventInterprocess)

@@ -61,6 +61,13 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr,
 	return cudart_leave(cudart_valid(attr), look_up(func, &kernel, attr));
 }
 
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *func)
+{
+	return cudart_leave(cudart_enter(), cudart_valid(function),
+			    cudart_kernel(func,
+					  (struct hetacc_kernel **)function));
+}
+
 cudaError_t cudaFuncGetName(const char **name, const void *func)
 {
 	struct hetacc_kernel_info info;

@@ -147,6 +147,15 @@ cudaError_t cudart_launch_keep(struct cudart_launch *launch)
 	return cudaSuccess;
 }
 
+static bool launches_block;
+
+static __attribute__((constructor)) void read_settings(void)
+{
+	const char *value = getenv("CUDA_LAUNCH_BLOCKING");
+
+	launches_block = value && !strcmp(value, "1");
+}
+
 cudaError_t cudart_launch_run(struct hetacc_stream *stream,
 			      const struct cudart_launch *launch)
 {
@@ -156,13 +165,17 @@ cudaError_t cudart_launch_run(struct hetacc_stream *stream,
 
 	if (err)
 		return err;
-	if (!launch->extra)
-		return cudart_error(hetacc_launch(
+	if (launch->extra)
+		err = STEPS(unpack_extra(launch->extra, &packed, &bytes),
+			    cudart_error(hetacc_launch_packed(
+				    stream, launch->kernel, &launch->config,
+				    packed, bytes)));
+	else
+		err = cudart_error(hetacc_launch(
 			stream, launch->kernel, &launch->config, launch->args));
-	return STEPS(unpack_extra(launch->extra, &packed, &bytes),
-		     cudart_error(hetacc_launch_packed(stream, launch->kernel,
-						       &launch->config, packed,
-						       bytes)));
+	if (err || !launches_block)
+		return err;
+	return cudart_error(hetacc_stream_wait(stream, HETACC_FOREVER));
 }
 
 cudaError_t cudart_launch(const struct cudaKernelNodeParams *params,
@@ -251,12 +264,13 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
 				       void **stream)
 {
 	struct hetacc_launch_config config = {};
+	cudaError_t err;
 
 	*stream = NULL;
-	if (hetacc_config_pop(&config, stream))
-		cudart_leave(cudaErrorMissingConfiguration);
+	err = cudart_require(!hetacc_config_pop(&config, stream),
+			     cudaErrorMissingConfiguration);
 	*grid = (dim3){ config.grid[0], config.grid[1], config.grid[2] };
 	*block = (dim3){ config.block[0], config.block[1], config.block[2] };
 	*shared = config.shared_bytes;
-	return cudaSuccess;
+	return err;
 }

@@ -150,3 +150,5 @@ PER_THREAD(cudaStreamUpdateCaptureDependencies, (stream, deps, count, flags),
 	   unsigned int flags)
 PER_THREAD(cudaGraphLaunch, (exec, stream), cudaGraphExec_t exec,
 	   cudaStream_t stream)
+PER_THREAD(cudaConfigureCall, (grid, block, shared, stream), dim3 grid,
+	   dim3 block, size_t shared, cudaStream_t stream)

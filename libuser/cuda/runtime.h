@@ -108,6 +108,7 @@ cudaError_t cudart_call_later(struct hetacc_stream *stream,
 struct cudart_event {
 	unsigned int flags;
 	int device;
+	unsigned int resets;
 	struct cudart_shared_event *shared; /* on the device; see ipc.c */
 };
 
@@ -173,6 +174,7 @@ cudaError_t cudart_capture_forbid_stream(struct hetacc_stream *stream);
 cudaError_t cudart_capture_forbid_device(int device);
 cudaError_t cudart_capture_forbid_event(cudaEvent_t event);
 void cudart_capture_forget(const void *stream_or_event);
+void cudart_capture_reset(int device);
 
 #pragma GCC visibility pop
 

@@ -13,6 +13,7 @@ struct side {
 	size_t pitch;
 	size_t slice;
 	unsigned int kind; /* 0 if pageable */
+	int device;
 };
 
 struct box {
@@ -64,6 +65,7 @@ static cudaError_t classify(struct side *side, struct cudaExtent size,
 	if (!hetacc_memory_find(side->start, &info))
 		return cudart_valid(!on_device);
 	side->kind = info.kind;
+	side->device = info.device;
 	return cudart_valid(
 		fits(side->start - (char *)info.base, bytes, info.bytes));
 }
@@ -156,6 +158,25 @@ cudaError_t cudart_copy_check(const struct cudaMemcpy3DParms *copy)
 	return measure(copy, &box);
 }
 
+/* Memory that only the stream's own device sees needs no waiting by the host. */
+static bool is_local(const struct side *side, struct hetacc_stream *stream)
+{
+	return (side->kind & DEVICE_KINDS) &&
+	       side->device == cudart_stream_device(stream);
+}
+
+/* A blocking call comes after the work of the device that has the memory, too. */
+static cudaError_t wait_for_owner(const struct side *side,
+				  struct hetacc_stream *stream)
+{
+	struct hetacc_stream *owner;
+
+	if (!(side->kind & DEVICE_KINDS) || is_local(side, stream))
+		return cudaSuccess;
+	return cudart_error(STEPS(hetacc_stream_default(side->device, &owner),
+				  hetacc_stream_wait(owner, HETACC_FOREVER)));
+}
+
 static enum hetacc_status copy_box(struct hetacc_stream *stream,
 				   const struct box *box, unsigned int flags)
 {
@@ -186,20 +207,18 @@ cudaError_t cudart_copy_run(struct hetacc_stream *stream,
 {
 	struct box box;
 	cudaError_t err = measure(copy, &box);
-	bool on_device = (box.dst.kind & DEVICE_KINDS) &&
-			 (box.src.kind & DEVICE_KINDS);
 
 	if (err || !box.size.depth)
 		return err;
-
-	/* The host cannot see a copy within the device, and does not wait. */
-	if (!(flags & CUDART_IN_GRAPH) || (box.dst.kind && box.src.kind))
-		return cudart_error(copy_box(
-			stream, &box,
-			(flags & CUDART_BLOCKING) && !on_device ? HETACC_SYNC :
-								  0));
-
-	return cudart_call_later(stream, copy_in_turn, &box, sizeof(box));
+	if ((flags & CUDART_IN_GRAPH) && (!box.dst.kind || !box.src.kind))
+		return cudart_call_later(stream, copy_in_turn, &box,
+					 sizeof(box));
+	if (!(flags & CUDART_BLOCKING) ||
+	    (is_local(&box.dst, stream) && is_local(&box.src, stream)))
+		return cudart_error(copy_box(stream, &box, 0));
+	return STEPS(wait_for_owner(&box.dst, stream),
+		     wait_for_owner(&box.src, stream),
+		     cudart_error(copy_box(stream, &box, HETACC_SYNC)));
 }
 
 static cudaError_t measure_fill(const struct cudaMemsetParams *fill,
@@ -238,8 +257,10 @@ cudaError_t cudart_fill_run(struct hetacc_stream *stream,
 	struct side side;
 	size_t width;
 	cudaError_t err = measure_fill(fill, &side, &width);
-	bool wait = (flags & CUDART_BLOCKING) && !(side.kind & DEVICE_KINDS);
+	bool wait = (flags & CUDART_BLOCKING) && !is_local(&side, stream);
 
+	if (!err && wait)
+		err = wait_for_owner(&side, stream);
 	if (err || !width || !fill->height)
 		return err;
 	return cudart_error(hetacc_fill_2d(

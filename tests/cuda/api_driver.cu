@@ -34,11 +34,7 @@ static void show_driver(const char *text, CUresult result)
 
 static CUresult create(CUcontext *context)
 {
-#if CUDA_VERSION >= 13000
 	return cuCtxCreate(context, NULL, 0, 0);
-#else
-	return cuCtxCreate(context, 0, 0);
-#endif
 }
 
 static void contexts()

@@ -11,6 +11,9 @@ hetcc --default-stream per-thread "$here/threads.cu" -o "$TMPDIR/threads"
 hetcc "$here/devices.cu" -o "$TMPDIR/devices"
 HETACC_DEVICES=2 "$TMPDIR/devices"
 
+hetcc -G tests/cuda/removed.cu -o "$TMPDIR/removed"
+CUDA_LAUNCH_BLOCKING=1 "$TMPDIR/removed"
+
 cc -std=c99 -pedantic -Wall -Wextra -Werror -I"$toolkit/include" "$here/nvrtc.c" \
 	-L"$toolkit/lib64" -lnvrtc -lcuda -lcudart -o "$TMPDIR/nvrtc"
 mkdir "$TMPDIR/scratch"

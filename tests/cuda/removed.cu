@@ -86,14 +86,27 @@ int main()
 	from_bytes<<<1, 1>>>(out);
 	assert(peek(out) == 0.2f);
 
+	CHECK(cudaConfigureCall(1, 1));
+	CHECK(cudaSetupArgument(out, 0));
+	CHECK(cudaLaunch(from_plane));
+	assert(peek(out) == 15.5f);
+	assert(cudaLaunch(from_plane) == cudaErrorMissingConfiguration);
+
 	texture<float> local;
 
 	assert(cudaBindTexture(NULL, local, out) == cudaErrorInvalidTexture);
+	cudaGetLastError();
 	from_unbound<<<1, 1>>>(out);
+	assert(cudaGetLastError() == (getenv("CUDA_LAUNCH_BLOCKING") ?
+					      cudaErrorLaunchFailure :
+					      cudaSuccess));
 	assert(cudaThreadSynchronize() == cudaErrorLaunchFailure);
 
-	/* A reset ends the fault, the arrays and the bindings. */
+	/* A reset ends the fault, the arrays, the bindings and a capture. */
 	CHECK(cudaThreadExit());
+	CHECK(cudaStreamBeginCapture(cudaStreamPerThread,
+				     cudaStreamCaptureModeGlobal));
+	CHECK(cudaDeviceReset());
 	cudaGetLastError();
 	assert(cudaFreeArray(array) == cudaErrorInvalidResourceHandle);
 	results = upload(std::vector<int>{ 9, 8, 7, 6 });

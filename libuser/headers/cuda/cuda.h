@@ -419,6 +419,14 @@ CUresult cuGraphExecDestroy(CUgraphExec exec);
 
 #ifdef __cplusplus
 }
+
+/* The form of CUDA 13, whose parameters can only be a null pointer here. */
+static inline CUresult cuCtxCreate(CUcontext *context,
+				   struct CUctxCreateParams *,
+				   unsigned int flags, CUdevice device)
+{
+	return cuCtxCreate(context, flags, device);
+}
 #endif
 
 #endif

@@ -191,6 +191,51 @@ cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
 						  offset, kind);
 }
 
+/* The forms of CUDA 13. Edges carry no data here, so none can be passed. */
+
+struct cudaGraphEdgeData;
+
+static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph,
+						   const cudaGraphNode_t *from,
+						   const cudaGraphNode_t *to,
+						   const cudaGraphEdgeData *,
+						   size_t count)
+{
+	return ::cudaGraphAddDependencies(graph, from, to, count);
+}
+
+static inline cudaError_t
+cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+			    const cudaGraphNode_t *to,
+			    const cudaGraphEdgeData *, size_t count)
+{
+	return ::cudaGraphRemoveDependencies(graph, from, to, count);
+}
+
+static inline cudaError_t cudaGraphGetEdges(cudaGraph_t graph,
+					    cudaGraphNode_t *from,
+					    cudaGraphNode_t *to,
+					    cudaGraphEdgeData *, size_t *count)
+{
+	return ::cudaGraphGetEdges(graph, from, to, count);
+}
+
+static inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node,
+						       cudaGraphNode_t *nodes,
+						       cudaGraphEdgeData *,
+						       size_t *count)
+{
+	return ::cudaGraphNodeGetDependencies(node, nodes, count);
+}
+
+static inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node,
+							 cudaGraphNode_t *nodes,
+							 cudaGraphEdgeData *,
+							 size_t *count)
+{
+	return ::cudaGraphNodeGetDependentNodes(node, nodes, count);
+}
+
 /* The forms of CUDA 11, whose log only ever said what the result says. */
 
 static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec,

@@ -134,6 +134,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config,
 	__ptsz(cudaLaunchKernelExC);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr,
 				  const void *func);
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *func);
 cudaError_t cudaFuncGetName(const char **name, const void *func);
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr,
 				 int value);
@@ -150,6 +151,13 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared,
 						      const void *func,
 						      int blocks, int threads);
+
+/* A launch in three calls, which CUDA has removed */
+cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared __dv(0),
+			      cudaStream_t stream __dv(0))
+	__ptsz(cudaConfigureCall);
+cudaError_t cudaSetupArgument(const void *arg, size_t size, size_t offset);
+cudaError_t cudaLaunch(const void *func);
 
 /* What <<<...>>> calls before the kernel's stub. */
 unsigned int __cudaPushCallConfiguration(dim3 grid, dim3 block,

@@ -26,6 +26,18 @@ cudaLaunchCooperativeKernel(T *func, dim3 grid, dim3 block, void **args,
 					     args, shared, stream);
 }
 
+template <class T>
+static inline cudaError_t cudaSetupArgument(T arg, size_t offset)
+{
+	return ::cudaSetupArgument((const void *)&arg, sizeof(T), offset);
+}
+
+template <class T>
+static inline cudaError_t cudaLaunch(T *func)
+{
+	return ::cudaLaunch((const void *)func);
+}
+
 #if __cplusplus >= 201103L
 template <class... Params, class... Args>
 static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,

@@ -83,6 +83,25 @@ static void processes()
 	assert(peek(pooled) == 42);
 }
 
+static void CUDART_CB dawdle(void *)
+{
+	usleep(20000);
+}
+
+/* A blocking copy waits for the device whose memory it reads. */
+static void copy_from_busy_peer()
+{
+	int *first = upload(std::vector<int>{ 4 }), *second;
+
+	CHECK(cudaLaunchHostFunc(0, dawdle, NULL));
+	add<<<1, 1>>>(first, first);
+	CHECK(cudaSetDevice(1));
+	CHECK(cudaMalloc(&second, sizeof(int)));
+	CHECK(cudaMemcpyPeer(second, 1, first, 0, sizeof(int)));
+	assert(peek(second) == 8);
+	CHECK(cudaSetDevice(0));
+}
+
 static void peers()
 {
 	int *first = upload(std::vector<int>{ 5 }), *second, ten = 10, n;
@@ -118,5 +137,6 @@ static void peers()
 int main()
 {
 	processes();
+	copy_from_busy_peer();
 	peers();
 }
