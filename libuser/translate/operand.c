@@ -28,6 +28,14 @@ static void parse_scalar(struct lexer *lex, struct operand *operand)
 						      OPERAND_NAME;
 	if (lex->kind == TOKEN_DOTTED)
 		operand->suffix = lex_next(lex);
+	if (lex_accept(lex, "[")) {
+		if (parse_integer(lex, UINT64_MAX))
+			lex_fail(
+				lex,
+				"unsupported index into '%.*s'; add an offset in bytes",
+				WORD_ARG(operand->name));
+		lex_expect(lex, "]");
+	}
 	if (lex_at(lex, "+") || lex_at(lex, "-"))
 		operand->offset = parse_integer(lex, UINT64_MAX);
 }
