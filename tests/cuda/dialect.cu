@@ -32,6 +32,7 @@ __global__ void kernel(int *out);
 void kernel(int *results)
 {
 	__shared__ vec<int> table[2][16];
+	static __shared__ alignas(sizeof(long long) * 16) char padded[3];
 	int lane, first;
 	double cell;
 	float pun = 1;
@@ -51,7 +52,7 @@ void kernel(int *results)
 		no_result(&results[2]);
 		atomicAdd(&cell, 3);
 		*(int *)&pun += 1 << 23;
-		results[3] = cell * pun;
+		results[3] = cell * pun + __alignof__(padded) - 128;
 	}
 }
 

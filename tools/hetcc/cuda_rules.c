@@ -77,6 +77,25 @@ static void give_main_a_type(struct tokens *source, size_t at)
 		TEXT(at) = "int main";
 }
 
+/* clang takes alignas() before a qualifier such as __shared__, not after. */
+static void put_alignas_first(struct tokens *source, size_t at)
+{
+	size_t start, end;
+	const char *moved = "";
+
+	if (!token_is(source, at, "__attribute__") ||
+	    !token_is(source, at + 6, "alignas"))
+		return;
+	start = tokens_statement_start(source, at);
+	end = tokens_closer(source, at + 7);
+	for (at += 6; at <= end && end < source->count; at++) {
+		moved = format("%s%s%s", moved,
+			       *source->items[at].before ? " " : "", TEXT(at));
+		TEXT(at) = "";
+	}
+	TEXT(start) = format("%s %s", moved, TEXT(start));
+}
+
 /*
  * nvcc leaves out the constructor of a local __shared__ object, and clang
  * refuses to. So "__shared__ T name[n];" becomes a reference to bytes.
@@ -113,8 +132,8 @@ static void skip_shared_constructor(struct tokens *source, size_t at)
 void cuda_repair(struct tokens *source)
 {
 	static void (*const rules[])(struct tokens *, size_t) = {
-		join_chevrons,	  escape_registers,	   drop_stray_unroll,
-		give_main_a_type, skip_shared_constructor,
+		join_chevrons,	  escape_registers,  drop_stray_unroll,
+		give_main_a_type, put_alignas_first, skip_shared_constructor,
 	};
 
 	cuda_inherit_spaces(source);
