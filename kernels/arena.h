@@ -105,6 +105,49 @@ struct hetacc_footprint {
 	u32 offsets[4];
 };
 
+#define HETACC_ROUTES 64
+
+/**
+ * struct hetacc_route - how a step last reached rows or spots of memory
+ * @steps: those of its operand that is affine
+ * @fixed: the base of its other operand, which is uniform
+ * @least: the least base of the first that keeps those lanes in bounds
+ * @count: how many such bases there are, from @least up
+ * @offset: where in the region the footprint begins then, which may be before it
+ * @moving_at: where the first operand is, in bytes from the wave's values
+ * @fixed_at: where the other is
+ * @extent: that of the running lanes
+ * @last: how far the base was above @least last time
+ * @starts_at: where the footprint's starts are, in bytes from the wave
+ * @region_at: where the region is, in bytes from the engine's first
+ * @scale: the bytes that the lanes move for each unit of the base, as a shift
+ * @odd: the bits of the base that must be as they are in @least
+ * @spacing: HETACC_AT_ROWS or HETACC_AT_SPOTS
+ * @contiguous: whether the whole wave is one row
+ * @far: whether the region is likely to miss the cache
+ *
+ * While @steps, @fixed and @extent stay as they are, the step needs one comparison to know
+ * that it is in bounds. A route holds for one slice.
+ */
+struct hetacc_route {
+	u64 steps[3] __aligned(64);
+	u64 fixed;
+	u64 least;
+	u64 count;
+	u64 offset;
+	u32 moving_at;
+	u32 fixed_at;
+	u32 extent;
+	u32 last;
+	u16 starts_at;
+	u16 region_at;
+	u8 scale;
+	u8 odd;
+	u8 spacing;
+	bool contiguous;
+	bool far;
+};
+
 enum hetacc_path_state {
 	HETACC_PATH_READY,
 	HETACC_PATH_ANSWERED, /* ready to take the result that it waited for */
@@ -131,6 +174,7 @@ struct hetacc_path {
  * struct hetacc_wave - up to 256 threads, followed by their registers and memory
  * @axes: their places
  * @footprints: those of its latest accesses
+ * @routes: for each step, hashed
  * @offered: the operand a that each lane brought to a collective
  * @selectors: its operand b
  * @members: its operand c
@@ -143,6 +187,7 @@ struct hetacc_path {
 struct hetacc_wave {
 	struct hetacc_axes axes __aligned(64);
 	struct hetacc_footprint footprints[HETACC_FOOTPRINTS];
+	struct hetacc_route routes[HETACC_ROUTES];
 	u32 offered[HETACC_LANES] __aligned(64);
 	u32 selectors[HETACC_LANES];
 	u32 members[HETACC_LANES];

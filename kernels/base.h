@@ -38,7 +38,6 @@ typedef __s64 s64;
 #define noinline __attribute__((__noinline__))
 #define __always_unused __attribute__((__unused__))
 #define __aligned(bytes) __attribute__((__aligned__(bytes)))
-#define __packed __attribute__((__packed__))
 #define fallthrough __attribute__((__fallthrough__))
 #define likely(x) __builtin_expect(!!(x), 1)
 #define unlikely(x) __builtin_expect(!!(x), 0)

@@ -31,13 +31,24 @@ static bool is_live_at(const struct hetacc_insn *join, u16 reg)
 	return reg >= 64 || join->live[reg / 32] >> reg % 32 & 1;
 }
 
-/* Whether the value of R register @reg is sure not to be read after @pc. */
-static bool dies_at(const struct hetacc_insn *insns, u32 pc, u16 reg)
+/* Whether all NaNs are the same to an opcode. */
+static bool is_float_arithmetic(u16 op)
+{
+	return op == HETACC_OP_CMP_F32 ||
+	       (op >= HETACC_OP_ADD_F32 && op <= HETACC_OP_COS_F32 &&
+		op != HETACC_OP_FTZ_F32);
+}
+
+/*
+ * Whether the value of R register @reg is sure not to be read after @pc; with
+ * @as_bits, not by anything but float arithmetic.
+ */
+static bool unread(const struct hetacc_insn *insns, u32 pc, u16 reg, bool as_bits)
 {
 	const struct hetacc_insn *insn = &insns[pc];
 
 	for (u32 i = 0; i < HORIZON; i++) {
-		if (hetacc_opcodes[insn->op].dst && insn->dst == reg)
+		if (hetacc_opcodes[insn->op].dst && insn->dst == reg && (i || !as_bits))
 			return true;
 
 		switch ((++insn)->op) {
@@ -57,7 +68,7 @@ static bool dies_at(const struct hetacc_insn *insns, u32 pc, u16 reg)
 		case HETACC_OP_TRAP:
 			return false;
 		}
-		if (reads(insn, reg))
+		if (reads(insn, reg) && !(as_bits && is_float_arithmetic(insn->op)))
 			return false;
 	}
 	return false;
@@ -93,7 +104,8 @@ void hetacc_find_chains(struct hetacc_program *program,
 
 		if (!link->sources)
 			continue;
-		step->imm = link->on_floats ? HETACC_CHAIN_FLOAT : 0;
+		if (link->on_floats && !unread(insns, pc, insns[pc].dst, true))
+			step->imm = HETACC_CHAIN_TIDY;
 
 		/* A NaN's bits are made canonical only at the end of a chain. */
 		if (!links[next->op].sources ||
@@ -102,7 +114,7 @@ void hetacc_find_chains(struct hetacc_program *program,
 		followers = (next->imm & HETACC_CHAIN_FOLLOWERS) + 1;
 		if (followers <= HETACC_CHAIN_FOLLOWERS &&
 		    reads(&insns[pc + 1], insns[pc].dst) == 1 &&
-		    dies_at(insns, pc + 1, insns[pc].dst) &&
+		    unread(insns, pc + 1, insns[pc].dst, false) &&
 		    attach(next, step->dst))
 			step->imm |= followers;
 	}

@@ -91,7 +91,7 @@ enum hetacc_builtin {
 
 #define HETACC_CHAIN_FOLLOWERS 0x1f
 #define HETACC_CHAIN_INTO_LAST 0x20 /* its last source takes it, not a */
-#define HETACC_CHAIN_FLOAT 0x40
+#define HETACC_CHAIN_TIDY 0x40 /* the bits of a NaN result may be seen */
 
 /**
  * DOC: Stashes
@@ -118,14 +118,17 @@ enum hetacc_builtin {
  * @c: likewise
  * @imm: as in &struct hetacc_insn
  * @live: likewise
+ *
+ * No field is narrower than 32 bits, for GCC would spill it narrow, reload it wide,
+ * and stall until every earlier store has reached the cache.
  */
 struct hetacc_step {
-	u8 op;
-	u8 live_bit;
-	u16 mod;
+	u32 op;
+	u32 live_bit;
+	u32 mod;
 	union {
 		struct {
-			u16 dst, a, b, c;
+			u32 dst, a, b, c;
 			u32 imm;
 		};
 		u32 live[3];

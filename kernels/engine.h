@@ -43,14 +43,14 @@ enum {
 	HETACC_REGIONS = 16,
 };
 
-#define HETACC_HINTS 128
+#define HETACC_HINTS 64
 
 /* What a memory step used last, which is only ever a guess at what it uses next. */
 struct hetacc_hint {
 	u8 region;
 	u8 footprint;
 	u32 offset;
-} __packed;
+};
 
 #define HETACC_PC_BITS 18
 #define HETACC_NO_PLACE 0xffffffffu
@@ -68,6 +68,7 @@ struct hetacc_hint {
  * @steps: the program's
  * @fuel: roughly the nanoseconds left before the clock is read again
  * @groups: a bit for each group that has a lane in @mask
+ * @extent: the first lane in @mask, and above it the last
  * @cost: the fuel that a simple step burns on them
  * @level: the running path's place, less its PC
  * @rival: the least place among the parked paths that could run
@@ -85,7 +86,8 @@ struct hetacc_hint {
  * @seat: the slot's
  * @stashed: a bit for each of the scratch area's stashes that is filled
  * @victim: counts the regions that were brought in
- * @first_hint: differs between the waves, so that they keep out of each other's
+ * @routed: for each route, the wave and step that it is for, or 0
+ * @first_tag: what the wave adds to a step's number, to tell its own from others'
  * @hints: for each step, hashed
  * @regions: the windows, and the mappings that the slice has used lately
  */
@@ -100,6 +102,7 @@ struct hetacc_engine {
 	const struct hetacc_step *steps;
 	long fuel;
 	u32 groups;
+	u32 extent;
 	u32 cost;
 	u32 level;
 	u32 rival;
@@ -117,7 +120,8 @@ struct hetacc_engine {
 	struct hetacc_seat *seat;
 	u32 stashed;
 	u32 victim;
-	u32 first_hint;
+	u32 routed[HETACC_ROUTES];
+	u32 first_tag;
 	struct hetacc_hint hints[HETACC_HINTS];
 	struct hetacc_region regions[HETACC_REGIONS];
 };
@@ -160,6 +164,12 @@ hetacc_tensor_unit(const struct hetacc_engine *e)
 {
 	return (struct hetacc_tensor_unit *)((u8 *)e->block +
 					     e->job->layout.tensor_at);
+}
+
+/* Routes lead through footprints and regions, so they end when one of those does. */
+static inline void hetacc_forget_routes(struct hetacc_engine *e)
+{
+	memset(e->routed, 0, sizeof(e->routed));
 }
 
 static inline u64 hetacc_cycles(void)

@@ -9,6 +9,15 @@
 
 #define ONE_CALL (1u << HETACC_PC_BITS)
 
+static u32 extent_of(const union hetacc_mask *mask, u32 groups)
+{
+	u32 first = __builtin_ctz(groups), last = 31 - __builtin_clz(groups);
+
+	first = first * HETACC_GROUP + __builtin_ctz(mask->group[first]);
+	last = last * HETACC_GROUP + 31 - __builtin_clz(mask->group[last]);
+	return last * HETACC_LANES + first;
+}
+
 static void set_mask(struct hetacc_engine *e)
 {
 	const u64 *word = e->mask.word;
@@ -19,9 +28,11 @@ static void set_mask(struct hetacc_engine *e)
 	if (e->partial) {
 		e->groups = mask_groups(&e->mask);
 		e->ragged = mask_is_ragged(&e->mask);
+		e->extent = extent_of(&e->mask, e->groups);
 		count = e->groups == 1 ? 1 : bit_count(e->groups);
 	} else {
 		e->groups = (1u << HETACC_GROUPS) - 1;
+		e->extent = (HETACC_LANES - 1) * HETACC_LANES;
 		e->ragged = false;
 	}
 	e->cost = 3 + count / 2;

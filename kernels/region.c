@@ -87,6 +87,8 @@ const struct hetacc_region *hetacc_region_find(struct hetacc_engine *e,
 		return NULL;
 	*hint = HETACC_REGION_CACHED +
 		e->victim++ % (HETACC_REGIONS - HETACC_REGION_CACHED);
+	if (e->regions[*hint].bytes)
+		hetacc_forget_routes(e);
 	e->regions[*hint] = found;
 	return &e->regions[*hint];
 }

@@ -11,7 +11,7 @@ hetacc-simd-units := engine tensor
 # Left to itself, GCC moves scalar work into vector registers, where it is slower.
 hetacc-simd-flags := -ffp-contract=off -fno-math-errno -fno-strict-aliasing \
 		     -fno-tree-vectorize -fno-tree-slp-vectorize \
-		     $(if $(findstring clang,$(CC)),,-mno-stv)
+		     $(if $(findstring clang,$(CC)),,-mno-stv -fno-bit-tests)
 hetacc-portable-flags := -msse -msse2
 hetacc-avx2-flags := $(hetacc-portable-flags) -msse3 -mssse3 -msse4.1 -msse4.2 \
 		     -mavx -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt

@@ -52,6 +52,13 @@ static __always_inline u64 apply_lane(const struct atomic_step *atom, u32 operat
 	return size == 8 ? value : (u32)value;
 }
 
+static __always_inline void apply_at(u8 *at, const struct atomic_step *atom,
+				     u32 operation, size_t lane, u32 size)
+{
+	write_element(at, size,
+		      apply_lane(atom, operation, lane, read_element(at, size), size));
+}
+
 static __always_inline bool replace(u8 *at, u64 *old, u64 new, u32 size)
 {
 	u64 found = size == 8 ? __sync_val_compare_and_swap((u64 *)at, *old, new) :
@@ -88,12 +95,15 @@ static __always_inline void apply_pass(const struct access *access,
 	u8 *host = access->host;
 
 	if (access->private && access->spacing == HETACC_AT_LANES) {
-		for_each_lane(lane, access->lanes) {
-			u8 *at = host + offsets[lane];
+		const union hetacc_mask lanes = *access->lanes;
 
-			write_element(at, size,
-				      apply_lane(atom, operation, lane,
-						 read_element(at, size), size));
+		if (__builtin_constant_p(operation)) {
+			for_each_scattered(lane, lanes,
+					   apply_at(host + offsets[lane], atom, operation,
+						    lane, size));
+		} else {
+			for_each_lane(lane, &lanes)
+				apply_at(host + offsets[lane], atom, operation, lane, size);
 		}
 		return;
 	}
@@ -105,8 +115,7 @@ static __always_inline void apply_pass(const struct access *access,
 		u64 old = read_element(at, size);
 
 		if (access->private) {
-			write_element(at, size,
-				      apply_lane(atom, operation, lane, old, size));
+			apply_at(at, atom, operation, lane, size);
 			continue;
 		}
 		while (!replace(at, &old, apply_lane(atom, operation, lane, old, size),

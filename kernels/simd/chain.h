@@ -88,33 +88,65 @@ static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
 				 origin);                                        \
 		break;
 
-static __always_inline void run_links(vu32 *result, u32 vectors, const struct hetacc_step *s,
-				      const struct hetacc_step *last,
-				      const struct hetacc_value *values,
-				      const u8 *origin)
+static __always_inline void begin_stretch(vu32 *result, u32 vectors,
+					  const struct hetacc_value *first,
+					  const u8 *origin)
 {
-	const struct hetacc_value *first = &values[s->a];
-	bool into_last = false;
-
 	if (first->form)
 		for_each_result(i)
 			result[i] = side_at(side_of(first, origin, true), i);
 	else
 		for_each_result(i)
 			result[i] = splat_bits(first->shape.base, 4);
+}
 
+static __always_inline void tidy_stretch(vu32 *result, u32 vectors,
+					 const struct hetacc_step *last)
+{
+	if (last->imm & HETACC_CHAIN_TIDY && unlikely(vany_nan(result, vectors)))
+		for_each_result(i)
+			result[i] = (vu32)vcanonical((vf32)result[i]);
+}
+
+static __always_inline void run_links(vu32 *result, u32 vectors,
+				      const struct hetacc_step *s,
+				      const struct hetacc_step *last,
+				      const struct hetacc_value *values,
+				      const u8 *origin)
+{
+	bool into_last = false;
+
+	begin_stretch(result, vectors, &values[s->a], origin);
 	for (;; into_last = (++s)->imm & HETACC_CHAIN_INTO_LAST) {
 		switch (s->op) {
 			HETACC_LINKS(LINK_CASE)
-		default:
-			__builtin_unreachable();
 		}
 		if (s == last)
 			break;
 	}
-	if (last->imm & HETACC_CHAIN_FLOAT && unlikely(vany_nan(result, vectors)))
+	tidy_stretch(result, vectors, last);
+}
+
+/* A link by itself, in a whole wave, needs no second dispatch. */
+static __always_inline void run_alone(link_fn *link, u32 sources,
+				      const struct hetacc_engine *e,
+				      const struct hetacc_step *s)
+{
+	struct hetacc_value *values = e->values, *dst = &values[s->dst];
+	const u8 *origin = (const u8 *)e->wave;
+	const u32 vectors = MOST_VECTORS;
+
+	for (u32 lane = 0; lane < HETACC_LANES; lane += vectors * VEC_LANES) {
+		const u8 *at = origin + lane * sizeof(u32);
+		vu32 result[MOST_VECTORS], *to = (vu32 *)(at + dst->lanes);
+
+		begin_stretch(result, vectors, &values[s->a], at);
+		run_link(link, sources, false, result, vectors, s, values, at);
+		tidy_stretch(result, vectors, s);
 		for_each_result(i)
-			result[i] = (vu32)vcanonical((vf32)result[i]);
+			to[i] = result[i];
+	}
+	dst->form = HETACC_VARYING;
 }
 
 static __always_inline void run_stretches(const struct hetacc_engine *e,
@@ -169,29 +201,63 @@ static __always_inline bool has_affine(const struct hetacc_value *values,
 	       HETACC_AFFINE;
 }
 
-/*
- * For a step with no affine source. Moves @e->step past the steps that it ran, or
- * returns false if it ran none.
- */
-static __always_inline bool run_chain(struct hetacc_engine *e,
-				      const struct hetacc_step *s)
+/* For a step with no affine source. Returns the step after those run, or NULL. */
+static noinline const struct hetacc_step *run_chain(struct hetacc_engine *e,
+						    const struct hetacc_step *s)
 {
 	const struct hetacc_step *last = s;
 
 	/* Any first part of a chain is a chain. */
-	while (last->imm & HETACC_CHAIN_FOLLOWERS && !has_affine(e->values, last + 1)) {
+	while (last->imm & HETACC_CHAIN_FOLLOWERS && !has_affine(e->values, last + 1))
 		last++;
-		e->fuel -= 4;
-	}
 	if (is_held(e, last) && e->values[last->dst].form != HETACC_VARYING)
-		return false;
+		return NULL;
 
-	e->step = last + 1;
+	e->fuel -= 4 * (last - s);
 	if (MOST_VECTORS == 8 || ((u8)e->groups && e->groups >> 8))
 		run_long_stretches(e, s, last);
 	else
 		run_short_stretches(e, s, last);
-	return true;
+	return last + 1;
+}
+
+#define DEFINE_ALONE(name, sources, ...)                                  \
+	static noinline void alone_##name(const struct hetacc_engine *e,  \
+					  const struct hetacc_step *s)    \
+	{                                                                 \
+		run_alone(link_##name, sources, e, s);                    \
+	}
+
+HETACC_LINKS(DEFINE_ALONE)
+
+#define ALONE_CASE(name, ...)  \
+	case HETACC_OP_##name: \
+		return alone_##name;
+
+typedef void handler_fn(const struct hetacc_engine *e, const struct hetacc_step *s);
+
+static __always_inline handler_fn *alone_handler(u32 op)
+{
+	switch (op) {
+		HETACC_LINKS(ALONE_CASE)
+	}
+	return NULL;
+}
+
+/*
+ * Runs a step of the constant @op here if that pays, and returns the next; else
+ * NULL. Portable vectors gain nothing from it, and sparse paths lose.
+ */
+static __always_inline const struct hetacc_step *
+try_chain(struct hetacc_engine *e, const struct hetacc_step *s, u32 op, u32 forms)
+{
+	if (VEC_BYTES == 16 || !alone_handler(op) || forms != HETACC_VARYING ||
+	    !e->dense)
+		return NULL;
+	if (e->partial || s->imm & HETACC_CHAIN_FOLLOWERS)
+		return run_chain(e, s);
+	alone_handler(op)(e, s);
+	return s + 1;
 }
 
 #endif /* HETACC_SIMD_CHAIN_H */

@@ -31,7 +31,7 @@ static __always_inline u32 index_rank(u32 mod, u32 index)
 
 static __always_inline struct hetacc_hint *step_hint(struct hetacc_engine *e)
 {
-	return &e->hints[((unsigned long)e->step / sizeof(*e->step) + e->first_hint) %
+	return &e->hints[((unsigned long)e->step / sizeof(*e->step) + e->first_tag) %
 			 HETACC_HINTS];
 }
 
@@ -109,6 +109,8 @@ find_footprint(struct hetacc_engine *e, const u64 *steps, u32 kind)
 		i++;
 	if (i == HETACC_FOOTPRINTS) {
 		i = 1 + e->wave->drawn++ % (HETACC_FOOTPRINTS - 1);
+		if (prints[i].kind)
+			hetacc_forget_routes(e);
 		prints[i].kind = kind;
 		for_each_axis(axis)
 			prints[i].steps[axis] = steps[axis];

@@ -100,27 +100,13 @@ static __always_inline const struct hetacc_step *moved(const struct hetacc_engin
 		run_##name(e, s);      \
 		break;
 
-#define IS_LINK(name, ...) op == HETACC_OP_##name ||
-
-static __always_inline bool is_link(u32 op)
-{
-	return HETACC_LINKS(IS_LINK) false;
-}
-
-/* Portable vectors gain nothing from chains, and sparse paths lose. */
-static noinline bool try_chain(struct hetacc_engine *e, const struct hetacc_step *s)
-{
-	return VEC_BYTES > 16 && run_chain(e, s);
-}
-
-#define ARITHMETIC_CASE(name, D, A, B, C, ...)                                \
-	case HETACC_OP_##name:                                                \
-		if (is_link(HETACC_OP_##name) &&                              \
-		    (FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c)) ==        \
-			    HETACC_VARYING &&                                 \
-		    e->dense && try_chain(e, s))                              \
-			return e->step;                                       \
-		run_##name(e, s);                                             \
+#define ARITHMETIC_CASE(name, D, A, B, C, ...)                           \
+	case HETACC_OP_##name:                                           \
+		next = try_chain(e, s, HETACC_OP_##name,                 \
+				 FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c)); \
+		if (next)                                                \
+			return next;                                     \
+		run_##name(e, s);                                        \
 		break;
 
 #define ACCESS_CASE(name)      \
@@ -131,6 +117,8 @@ static noinline bool try_chain(struct hetacc_engine *e, const struct hetacc_step
 static __always_inline const struct hetacc_step *
 execute(struct hetacc_engine *e, const struct hetacc_step *s)
 {
+	const struct hetacc_step *next;
+
 	switch (s->op) {
 	case HETACC_OP_JOIN:
 		if (e->rival != HETACC_NO_PLACE && e->level + hetacc_pc(e) >= e->rival)

@@ -14,10 +14,7 @@
 #ifndef HETACC_SIMD_LOCATE_H
 #define HETACC_SIMD_LOCATE_H
 
-#include "footprint.h"
-
-/* A region larger than this is taken to miss the cache. */
-#define CACHED_BYTES (256 * 1024)
+#include "route.h"
 
 /**
  * struct access - one pass of a memory access
@@ -29,6 +26,7 @@
  * @cuts: with HETACC_AT_LANES, if the lanes of each row of the block are @stride
  *	apart, those where a row or a group begins; else NULL
  * @stride: 0 or @size
+ * @low_parts: whether each group is the first bytes of 16 aligned words in a row
  * @host: what they count from
  * @word_gap: in local memory, the bytes between a lane's words; else 0
  * @private: as in &struct hetacc_region
@@ -47,6 +45,7 @@ struct access {
 	const u32 *offsets;
 	const union hetacc_mask *cuts;
 	u32 stride;
+	bool low_parts;
 	u8 *host;
 	u32 word_gap;
 	bool private;
@@ -103,6 +102,7 @@ static __always_inline void serve(struct hetacc_engine *e, struct access *access
 	access->private = region->private;
 	access->word_gap = 0;
 	access->cuts = NULL;
+	access->low_parts = false;
 	e->fuel -= (long)e->cost * (spacing == HETACC_AT_LANES ? 8 : 1) *
 		   (region->bytes > CACHED_BYTES ? 8 : 1);
 }
@@ -152,11 +152,7 @@ footprint_at(struct hetacc_engine *e, const struct hetacc_step *s, u32 size,
 	return base->form ? joint_footprint(e, s, print, address) : print;
 }
 
-/*
- * A step tends to move through memory by the same distance each time it runs, in
- * a loop or from block to block. The CPU cannot see that, for every step's accesses
- * come from the same few machine instructions. So fetch ahead for it.
- */
+/* As fetch_ahead(), for a step that has no route. */
 static __always_inline void look_ahead(struct hetacc_engine *e,
 				       const struct hetacc_region *region, u64 offset,
 				       const struct hetacc_footprint *print)
@@ -181,16 +177,15 @@ static __always_inline u64 running_stretch(const struct hetacc_engine *e,
 					   const struct hetacc_footprint *print,
 					   u32 size, u64 *skipped)
 {
-	u32 first = __builtin_ctz(e->groups), last = 31 - __builtin_clz(e->groups);
+	u32 first = e->extent % HETACC_LANES, last = e->extent / HETACC_LANES;
 
 	*skipped = 0;
 	if (!e->partial || !print->ascending)
 		return print->bytes;
-	*skipped = print->starts[first] +
-		   __builtin_ctz(e->mask.group[first]) * print->offsets[1];
-	return print->starts[last] +
-	       (31 - __builtin_clz(e->mask.group[last])) * print->offsets[1] + size -
-	       *skipped;
+	*skipped = print->starts[first / HETACC_GROUP] +
+		   first % HETACC_GROUP * print->offsets[1];
+	return print->starts[last / HETACC_GROUP] +
+	       last % HETACC_GROUP * print->offsets[1] + size - *skipped;
 }
 
 /* With @regular, this declines all but rows and spots outside local memory. */
@@ -229,13 +224,17 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 	print = (const void *)((const u8 *)none +
 			       (((const u8 *)print - (const u8 *)none) & safe));
 	access->offsets = print->starts;
-	if (region->bytes > CACHED_BYTES && print->offsets[1] <= 2 * access->size)
+	if (regular)
+		record_route(e, s, access->size, print, region, offset, skipped, bytes);
+	if (region->bytes > CACHED_BYTES && print->offsets[1] <= max_t(u32, access->size, 4))
 		look_ahead(e, region, offset - skipped, print);
 	if (!regular && access->spacing == HETACC_AT_LANES) {
 		const u32 *n = print->offsets;
 
 		access->offsets = offsets;
 		access->stride = n[1];
+		access->low_parts = e->wave->axes.in_rows && n[1] == 4 &&
+				    !((offset | region->bytes | print->step_bits) % 4);
 		if ((!n[1] || n[1] == access->size) && e->wave->axes.reach[0] > 4)
 			access->cuts = &e->wave->axes.cuts;
 		spread_32(&e->wave->axes,

@@ -38,42 +38,60 @@ static __always_inline vf32 vhorner(vf32 x, const float *c, int terms)
 /* A NaN stays one. */
 static __always_inline vf32 vclamp(vf32 x, float low, float high)
 {
+#if VEC_BYTES > 16
+	__asm__("vmaxps %0, %1, %0\n\tvminps %0, %2, %0"
+		: "+&v"(x)
+		: "v"(vf(low)), "v"(vf(high)));
+	return x;
+#else
 	x = vselect(x < low, vf(low), x);
 	return vselect(x > high, vf(high), x);
+#endif
 }
 
-/* e^r * 2^n, where |r| <= ln(2) / 2 and @rounded is n + ROUNDER. */
-static __always_inline vf32 vexp_reduced(vf32 r, vf32 rounded)
+/* x * 2^n, rounded once, for x near 1 and a whole n within 200 of 0. */
+static __always_inline vf32 vscale(vf32 x, vf32 n)
 {
-	static const float series[] = { 1,	   1,	       1.f / 2,
-					1.f / 6,   1.f / 24,   1.f / 120,
-					1.f / 720, 1.f / 5040 };
-	vu32 n = (vu32)rounded - (vu32)vf(ROUNDER);
-	vu32 half = (vu32)((vs32)n >> 1);
-
+#if VEC_BYTES == 64
+	__asm__("vscalefps %2, %1, %0" : "=v"(x) : "v"(x), "v"(n));
+	return x;
+#else
 	/* Two steps reach both the subnormals and infinity. */
-	return vseries(r, series) * (vf32)((half + 127) << 23) *
-	       (vf32)((n - half + 127) << 23);
+	vu32 whole = (vu32)(n + ROUNDER) - (vu32)vf(ROUNDER);
+	vu32 half = (vu32)((vs32)whole >> 1);
+
+	return x * (vf32)((half + 127) << 23) * (vf32)((whole - half + 127) << 23);
+#endif
+}
+
+/* e^r * 2^n, where |r| <= ln(2) / 2. Pairing the terms shortens the wait for it. */
+static __always_inline vf32 vexp_reduced(vf32 r, vf32 n)
+{
+	vf32 r2 = r * r;
+	vf32 sum = vfma(r, vf(1.0 / 5040), vf(1.0 / 720));
+
+	sum = vfma(sum, r2, vfma(r, vf(1.0 / 120), vf(1.0 / 24)));
+	sum = vfma(sum, r2, vfma(r, vf(1.0 / 6), vf(1.0 / 2)));
+	return vscale(vfma(sum, r2, r) + 1, n);
 }
 
 static __always_inline vf32 vexp(vf32 x)
 {
-	vf32 rounded, n;
+	vf32 n;
 
 	x = vclamp(x, -105, 89);
-	rounded = vfma(x, vf(LOG2E), vf(ROUNDER));
-	n = rounded - ROUNDER;
+	n = vfma(x, vf(LOG2E), vf(ROUNDER)) - ROUNDER;
 	x = vfma(n, vf(-HEAD(LN2)), x);
-	return vexp_reduced(vfma(n, vf(-TAIL(LN2)), x), rounded);
+	return vexp_reduced(vfma(n, vf(-TAIL(LN2)), x), n);
 }
 
 static __always_inline vf32 vexp2(vf32 x)
 {
-	vf32 rounded;
+	vf32 n;
 
 	x = vclamp(x, -152, 129);
-	rounded = x + ROUNDER;
-	return vexp_reduced((x - (rounded - ROUNDER)) * HEAD(LN2), rounded);
+	n = x + ROUNDER - ROUNDER;
+	return vexp_reduced((x - n) * HEAD(LN2), n);
 }
 
 /* ln(x) is exponent * ln(2) + head + tail. */

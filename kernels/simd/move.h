@@ -183,6 +183,16 @@ static __always_inline void gather(const struct access *access, const u32 *offse
 	const u8 *host = access->host;
 	union hetacc_mask rest;
 
+	/* Compilers narrow a load whose top bits are unused. */
+	if (size < 4 && !is_signed && access->low_parts && !access->ragged) {
+		for_each_bit(g, access->groups)
+			for_each_vector(k, VEC_LANES)
+				*(vu32 *)(room + (g * HETACC_GROUP + k) * 4) =
+					*(const vu32 *)(host + offsets[g * HETACC_GROUP] +
+							k * 4) &
+					(size == 1 ? 0xff : 0xffff);
+		return;
+	}
 	if (access->cuts) {
 		for_each_cut(g, first, run, access) {
 			const u8 *from = host + offsets[g * HETACC_GROUP + first];
@@ -402,6 +412,59 @@ static __always_inline bool store(struct hetacc_engine *e,
 	}
 }
 
+static __always_inline bool locate_routed(struct hetacc_engine *e,
+					  const struct hetacc_step *s, u32 size,
+					  struct access *access, bool *contiguous)
+{
+	const struct hetacc_route *route = follow_route(e, s, &access->host);
+
+	if (!route)
+		return false;
+	begin_access(e, s, size, false, access);
+	access->spacing = route->spacing;
+	access->offsets = route_starts(e, route);
+	*contiguous = route->contiguous && !e->partial;
+	return true;
+}
+
+static __always_inline bool load_routed(struct hetacc_engine *e,
+					const struct hetacc_step *s, u32 size,
+					bool is_signed)
+{
+	const size_t row = (size_t)HETACC_GROUP * register_size(size);
+	struct hetacc_value *dst = &e->values[s->dst];
+	u8 *room = lanes_of(e, dst);
+	struct access access;
+	bool contiguous;
+
+	if ((e->partial && dst->form != HETACC_VARYING && is_held(e, s)) ||
+	    !locate_routed(e, s, size, &access, &contiguous))
+		return false;
+	dst->form = HETACC_VARYING;
+	if (contiguous)
+		for_each_group(g, GROUP_ALL,
+			       load_row(room + g * row,
+					access.host + g * HETACC_GROUP * size, GROUP_ALL,
+					size, is_signed));
+	else
+		load_regular(&access, room, size, is_signed);
+	return true;
+}
+
+static __always_inline bool store_routed(struct hetacc_engine *e,
+					 const struct hetacc_step *s, u32 size)
+{
+	const struct hetacc_value *data = &e->values[s->c];
+	struct access access;
+	bool contiguous;
+
+	if (data->form != HETACC_VARYING ||
+	    !locate_routed(e, s, size, &access, &contiguous))
+		return false;
+	store_regular(&access, (struct source){ lanes_of(e, data), ~(size_t)0 }, size);
+	return true;
+}
+
 /* Each tries its cases from the cheapest, and hands the rest on. */
 #define DEFINE_LOAD(name, size, is_signed)                                     \
 	static noinline bool lanes_##name(struct hetacc_engine *e,             \
@@ -420,6 +483,12 @@ static __always_inline bool store(struct hetacc_engine *e,
 		load_regular(&access, result_lanes(e, s, register_size(size)), \
 			     size, is_signed);                                 \
 		return true;                                                   \
+	}                                                                      \
+									       \
+	static noinline bool routed_##name(struct hetacc_engine *e,            \
+					   const struct hetacc_step *s)        \
+	{                                                                      \
+		return load_routed(e, s, size, is_signed) || rows_##name(e, s); \
 	}                                                                      \
 									       \
 	static noinline bool one_##name(struct hetacc_engine *e,               \
@@ -444,7 +513,7 @@ static __always_inline bool store(struct hetacc_engine *e,
 		    use_stash(e, s, form))                                     \
 			return true;                                           \
 		if (form == HETACC_AFFINE)                                     \
-			return rows_##name(e, s);                              \
+			return routed_##name(e, s); \
 		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 
@@ -467,6 +536,12 @@ static __always_inline bool store(struct hetacc_engine *e,
 		return true;                                                   \
 	}                                                                      \
 									       \
+	static noinline bool routed_##name(struct hetacc_engine *e,            \
+					   const struct hetacc_step *s)        \
+	{                                                                      \
+		return store_routed(e, s, size) || rows_##name(e, s);          \
+	}                                                                      \
+									       \
 	static noinline bool one_##name(struct hetacc_engine *e,               \
 					const struct hetacc_step *s)           \
 	{                                                                      \
@@ -484,7 +559,7 @@ static __always_inline bool store(struct hetacc_engine *e,
 		u32 form = e->values[s->a].form | e->values[s->b].form;        \
 									       \
 		if (form == HETACC_AFFINE)                                     \
-			return rows_##name(e, s);                              \
+			return routed_##name(e, s); \
 		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 

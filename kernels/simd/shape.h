@@ -127,14 +127,34 @@ RULE(copy)
 	return set_shape(e, s, shape_at(e, s->a), size);
 }
 
+/* The commonest of all: an affine value moves by a uniform one. */
+static __always_inline bool shift_shape(const struct hetacc_engine *e,
+					const struct hetacc_step *s, u32 affine, u64 by)
+{
+	const struct hetacc_shape *from = &e->values[affine].shape;
+	struct hetacc_value *value = &e->values[s->dst];
+
+	value->shape.base = from->base + by;
+	for_each_axis(axis)
+		value->shape.step[axis] = from->step[axis];
+	value->form = HETACC_AFFINE;
+	return true;
+}
+
 RULE(add)
 {
+	if (is_uniform(e, s->b))
+		return shift_shape(e, s, s->a, e->values[s->b].shape.base);
+	if (is_uniform(e, s->a))
+		return shift_shape(e, s, s->b, e->values[s->a].shape.base);
 	return set_shape(e, s, shape_add(shape_at(e, s->a), shape_at(e, s->b), 1),
 			 size);
 }
 
 RULE(sub)
 {
+	if (is_uniform(e, s->b))
+		return shift_shape(e, s, s->a, -e->values[s->b].shape.base);
 	return set_shape(e, s, shape_add(shape_at(e, s->a), shape_at(e, s->b), -1),
 			 size);
 }
@@ -144,6 +164,9 @@ RULE(mad)
 {
 	u32 factor = is_uniform(e, s->b) ? s->b : s->a;
 
+	if (is_uniform(e, s->a) && is_uniform(e, s->b))
+		return shift_shape(e, s, s->c,
+				   e->values[s->a].shape.base * e->values[s->b].shape.base);
 	return is_uniform(e, factor) &&
 	       set_shape(e, s,
 			 shape_add(shape_at(e, s->c),

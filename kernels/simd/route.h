@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Records and follows the routes that arena.h describes. */
+#ifndef HETACC_SIMD_ROUTE_H
+#define HETACC_SIMD_ROUTE_H
+
+#include "footprint.h"
+
+/* A region larger than this is taken to miss the cache. */
+#define CACHED_BYTES (256 * 1024)
+
+/* Differs for every step of every wave, and is never 0. */
+static __always_inline u32 route_tag(const struct hetacc_engine *e,
+				     const struct hetacc_step *s)
+{
+	return (u32)((unsigned long)s / sizeof(*s)) % HETACC_MAX_INSNS + e->first_tag;
+}
+
+/* The step has just been checked, for the @bytes at @offset, which are @skipped into its footprint. */
+static noinline void record_route(struct hetacc_engine *e, const struct hetacc_step *s,
+				  u32 size, const struct hetacc_footprint *print,
+				  const struct hetacc_region *region, u64 offset,
+				  u64 skipped, u64 bytes)
+{
+	u32 tag = route_tag(e, s), align = alignment(s->mod, size);
+	struct hetacc_route *route = &e->wave->routes[tag % HETACC_ROUTES];
+	bool by_index = is_uniform(e, s->a);
+	u32 moving = by_index ? s->b : s->a, fixed = by_index ? s->a : s->b;
+	const struct hetacc_shape *shape = &e->values[moving].shape;
+	u32 scale = by_index ? HETACC_MEM_SCALE(s->mod) : 0;
+	u64 below = offset >> scale;
+	u64 above = (region->bytes - bytes - offset) >> scale;
+	u32 odd = (align - 1) >> scale;
+
+	if (!is_uniform(e, fixed))
+		return;
+	if (by_index) {
+		u32 rank = index_rank(s->mod, shape->base + print->below);
+
+		below = min_t(u64, below, rank);
+		above = min_t(u64, above, print->last_index - rank);
+	}
+	below &= ~(u64)odd;
+
+	*route = (struct hetacc_route){
+		.steps = { shape->step[0], shape->step[1], shape->step[2] },
+		.fixed = e->values[fixed].shape.base,
+		.least = shape->base - below,
+		.count = below + above + 1,
+		.offset = offset - skipped - (below << scale),
+		.moving_at = moving * sizeof(*e->values),
+		.fixed_at = fixed * sizeof(*e->values),
+		.extent = e->extent,
+		.last = below,
+		.starts_at = (const u8 *)print->starts - (const u8 *)e->wave,
+		.region_at = (const u8 *)region - (const u8 *)e->regions,
+		.scale = scale,
+		.odd = odd,
+		.spacing = print->spacing,
+		.contiguous = print->spacing == HETACC_AT_ROWS && print->ascending &&
+			      print->bytes == (u64)HETACC_LANES * size,
+		.far = region->bytes > CACHED_BYTES,
+	};
+	e->routed[tag % HETACC_ROUTES] = tag;
+}
+
+static __always_inline const u32 *route_starts(const struct hetacc_engine *e,
+					       const struct hetacc_route *route)
+{
+	return (const u32 *)((const u8 *)e->wave + route->starts_at);
+}
+
+/*
+ * A step tends to move through memory by the same distance each time it runs, in
+ * a loop or from block to block. The CPU cannot see that, for every step's accesses
+ * come from the same few machine instructions. So fetch ahead for it.
+ */
+static __always_inline void fetch_ahead(struct hetacc_engine *e,
+					struct hetacc_route *route, const u8 *origin,
+					u64 along)
+{
+	u64 ahead = along + 2 * (s64)(s32)(along - route->last);
+	const u32 *starts = route_starts(e, route);
+
+	route->last = along;
+	if (ahead >= route->count || !((ahead ^ along) << route->scale >> 6))
+		return;
+	origin += hetacc_nospec(ahead, route->count) << route->scale;
+	e->fuel -= 8L * e->cost;
+	for_each_group(g, e->groups, __builtin_prefetch(origin + starts[g]));
+}
+
+/*
+ * For a step whose a and b are not varying. Returns its route and
+ * sets @host to where its footprint begins, or returns NULL.
+ */
+static __always_inline const struct hetacc_route *
+follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
+{
+	const u32 tag = route_tag(e, s);
+	struct hetacc_route *route = &e->wave->routes[tag % HETACC_ROUTES];
+	const struct hetacc_value *moving, *fixed;
+	const struct hetacc_region *region;
+	u64 along;
+	u8 *origin;
+
+	if (e->routed[tag % HETACC_ROUTES] != tag)
+		return NULL;
+	/* Left over from another launch, a route could lead anywhere. */
+	route = (void *)((unsigned long)route &
+			 hetacc_nospec_mask(e->routed[tag % HETACC_ROUTES] ^ tag, 1));
+	moving = (const void *)((const u8 *)e->values + route->moving_at);
+	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
+	along = moving->shape.base - route->least;
+	if (fixed->form | (fixed->shape.base ^ route->fixed) |
+		    (moving->shape.step[0] ^ route->steps[0]) |
+		    (moving->shape.step[1] ^ route->steps[1]) |
+		    (moving->shape.step[2] ^ route->steps[2]) | (along & route->odd) |
+		    (e->extent ^ route->extent) ||
+	    along >= route->count)
+		return NULL;
+
+	region = (const void *)((const u8 *)e->regions + route->region_at);
+	origin = region->host + route->offset;
+	*host = origin + (hetacc_nospec(along, route->count) << route->scale);
+	if (route->far)
+		fetch_ahead(e, route, origin, along);
+	return route;
+}
+
+#endif /* HETACC_SIMD_ROUTE_H */
