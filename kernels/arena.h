@@ -105,7 +105,8 @@ struct hetacc_footprint {
 	u32 offsets[4];
 };
 
-#define HETACC_ROUTES 64
+/* For how many memory steps the engine remembers what they did last. */
+#define HETACC_HINTS 64
 
 /**
  * struct hetacc_route - how a step last reached rows or spots of memory
@@ -187,7 +188,7 @@ struct hetacc_path {
 struct hetacc_wave {
 	struct hetacc_axes axes __aligned(64);
 	struct hetacc_footprint footprints[HETACC_FOOTPRINTS];
-	struct hetacc_route routes[HETACC_ROUTES];
+	struct hetacc_route routes[HETACC_HINTS];
 	u32 offered[HETACC_LANES] __aligned(64);
 	u32 selectors[HETACC_LANES];
 	u32 members[HETACC_LANES];

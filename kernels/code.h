@@ -111,6 +111,7 @@ enum hetacc_builtin {
  * struct hetacc_step - one instruction
  * @op: an &enum hetacc_op or &enum hetacc_private_op
  * @live_bit: the destination's bit in a live set
+ * @hint: counts the steps that access memory, so that those of a loop differ
  * @mod: as in &struct hetacc_insn
  * @dst: an index among the values, or among the predicates
  * @a: likewise
@@ -119,12 +120,13 @@ enum hetacc_builtin {
  * @imm: as in &struct hetacc_insn
  * @live: likewise
  *
- * No field is narrower than 32 bits, for GCC would spill it narrow, reload it wide,
- * and stall until every earlier store has reached the cache.
+ * The fields that handlers keep are 32 bits wide. GCC would spill a narrower one as
+ * it is, reload it wide, and stall until every earlier store reached the cache.
  */
 struct hetacc_step {
 	u32 op;
-	u32 live_bit;
+	u16 live_bit;
+	u16 hint;
 	u32 mod;
 	union {
 		struct {

@@ -43,8 +43,6 @@ enum {
 	HETACC_REGIONS = 16,
 };
 
-#define HETACC_HINTS 64
-
 /* What a memory step used last, which is only ever a guess at what it uses next. */
 struct hetacc_hint {
 	u8 region;
@@ -120,7 +118,7 @@ struct hetacc_engine {
 	struct hetacc_seat *seat;
 	u32 stashed;
 	u32 victim;
-	u32 routed[HETACC_ROUTES];
+	u32 routed[HETACC_HINTS];
 	u32 first_tag;
 	struct hetacc_hint hints[HETACC_HINTS];
 	struct hetacc_region regions[HETACC_REGIONS];

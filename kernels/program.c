@@ -195,9 +195,13 @@ struct hetacc_program *hetacc_program_load(void *memory,
 	program->inputs =
 		memcpy(tables, hetacc_image_inputs(image), table_bytes(image));
 	program->functions = (const u32 *)(program->inputs + image->inputs);
-	for (u32 pc = 0; pc < image->insns; pc++) {
+	for (u32 pc = 0, accesses = 0; pc < image->insns; pc++) {
+		const struct hetacc_insn *insn = &hetacc_image_insns(image)[pc];
+
 		load_step(&program->steps[pc], image, pc);
-		program->uses |= features_used(&hetacc_image_insns(image)[pc]);
+		program->uses |= features_used(insn);
+		if (hetacc_opcodes[insn->op].immediate == IMM_OFFSET)
+			program->steps[pc].hint = accesses++;
 	}
 	hetacc_find_chains(program, image);
 	hetacc_find_stashes(program, image);

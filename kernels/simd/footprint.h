@@ -29,10 +29,15 @@ static __always_inline u32 index_rank(u32 mod, u32 index)
 	return mod & HETACC_MEM_UNSIGNED_INDEX ? index : index + (1u << 31);
 }
 
+static __always_inline size_t hint_index(const struct hetacc_engine *e,
+					 const struct hetacc_step *s)
+{
+	return (s->hint + e->first_tag) % HETACC_HINTS;
+}
+
 static __always_inline struct hetacc_hint *step_hint(struct hetacc_engine *e)
 {
-	return &e->hints[((unsigned long)e->step / sizeof(*e->step) + e->first_tag) %
-			 HETACC_HINTS];
+	return &e->hints[hint_index(e, e->step)];
 }
 
 /* Whether each axis steps past all that the faster ones reach. */

@@ -158,15 +158,15 @@ static __always_inline void look_ahead(struct hetacc_engine *e,
 				       const struct hetacc_footprint *print)
 {
 	struct hetacc_hint *hint = step_hint(e);
-	u64 ahead = offset + 2 * (s64)(s32)(offset - hint->offset);
-	s64 room = region->bytes - print->bytes;
+	s64 moved = (s32)(offset - hint->offset), room = region->bytes - print->bytes;
+	u64 ahead = offset + 2 * moved;
 	const u8 *host;
 
 	hint->offset = offset;
 	if (room <= 0 || ahead >= (u64)room || ahead / 64 == offset / 64)
 		return;
 	host = region->host + hetacc_nospec(ahead, room);
-	for_each_group(g, e->groups, __builtin_prefetch(host + print->starts[g]));
+	prefetch_rows(e, host, print->starts);
 }
 
 /*
@@ -226,7 +226,7 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 	access->offsets = print->starts;
 	if (regular)
 		record_route(e, s, access->size, print, region, offset, skipped, bytes);
-	if (region->bytes > CACHED_BYTES && print->offsets[1] <= max_t(u32, access->size, 4))
+	if (region->bytes > CACHED_BYTES && print->offsets[1] <= 16)
 		look_ahead(e, region, offset - skipped, print);
 	if (!regular && access->spacing == HETACC_AT_LANES) {
 		const u32 *n = print->offsets;

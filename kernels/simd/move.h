@@ -437,9 +437,14 @@ static __always_inline bool load_routed(struct hetacc_engine *e,
 	struct access access;
 	bool contiguous;
 
-	if ((e->partial && dst->form != HETACC_VARYING && is_held(e, s)) ||
-	    !locate_routed(e, s, size, &access, &contiguous))
+	if (!locate_routed(e, s, size, &access, &contiguous))
 		return false;
+	if (e->partial && dst->form != HETACC_VARYING && is_held(e, s)) {
+		if (dst->form != HETACC_UNIFORM)
+			return false;
+		for_each_bit(g, mask_groups(&e->wave->alive))
+			fill_group(room + g * row, dst->shape.base, register_size(size));
+	}
 	dst->form = HETACC_VARYING;
 	if (contiguous)
 		for_each_group(g, GROUP_ALL,

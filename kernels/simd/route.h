@@ -22,7 +22,7 @@ static noinline void record_route(struct hetacc_engine *e, const struct hetacc_s
 				  u64 skipped, u64 bytes)
 {
 	u32 tag = route_tag(e, s), align = alignment(s->mod, size);
-	struct hetacc_route *route = &e->wave->routes[tag % HETACC_ROUTES];
+	struct hetacc_route *route = &e->wave->routes[hint_index(e, s)];
 	bool by_index = is_uniform(e, s->a);
 	u32 moving = by_index ? s->b : s->a, fixed = by_index ? s->a : s->b;
 	const struct hetacc_shape *shape = &e->values[moving].shape;
@@ -60,13 +60,20 @@ static noinline void record_route(struct hetacc_engine *e, const struct hetacc_s
 			      print->bytes == (u64)HETACC_LANES * size,
 		.far = region->bytes > CACHED_BYTES,
 	};
-	e->routed[tag % HETACC_ROUTES] = tag;
+	e->routed[hint_index(e, s)] = tag;
 }
 
 static __always_inline const u32 *route_starts(const struct hetacc_engine *e,
 					       const struct hetacc_route *route)
 {
 	return (const u32 *)((const u8 *)e->wave + route->starts_at);
+}
+
+/* Rows a power of two apart would push each other out of the first cache. */
+static __always_inline void prefetch_rows(const struct hetacc_engine *e,
+					  const u8 *origin, const u32 *starts)
+{
+	for_each_group(g, e->groups, __builtin_prefetch(origin + starts[g], 0, 2));
 }
 
 /*
@@ -78,7 +85,7 @@ static __always_inline void fetch_ahead(struct hetacc_engine *e,
 					struct hetacc_route *route, const u8 *origin,
 					u64 along)
 {
-	u64 ahead = along + 2 * (s64)(s32)(along - route->last);
+	u64 ahead = along + (route->contiguous ? 4 : 2) * (s64)(s32)(along - route->last);
 	const u32 *starts = route_starts(e, route);
 
 	route->last = along;
@@ -86,7 +93,10 @@ static __always_inline void fetch_ahead(struct hetacc_engine *e,
 		return;
 	origin += hetacc_nospec(ahead, route->count) << route->scale;
 	e->fuel -= 8L * e->cost;
-	for_each_group(g, e->groups, __builtin_prefetch(origin + starts[g]));
+	if (route->contiguous)
+		for_each_group(g, e->groups, __builtin_prefetch(origin + starts[g]));
+	else
+		prefetch_rows(e, origin, starts);
 }
 
 /*
@@ -97,17 +107,17 @@ static __always_inline const struct hetacc_route *
 follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 {
 	const u32 tag = route_tag(e, s);
-	struct hetacc_route *route = &e->wave->routes[tag % HETACC_ROUTES];
+	struct hetacc_route *route = &e->wave->routes[hint_index(e, s)];
 	const struct hetacc_value *moving, *fixed;
 	const struct hetacc_region *region;
 	u64 along;
 	u8 *origin;
 
-	if (e->routed[tag % HETACC_ROUTES] != tag)
+	if (e->routed[hint_index(e, s)] != tag)
 		return NULL;
 	/* Left over from another launch, a route could lead anywhere. */
 	route = (void *)((unsigned long)route &
-			 hetacc_nospec_mask(e->routed[tag % HETACC_ROUTES] ^ tag, 1));
+			 hetacc_nospec_mask(e->routed[hint_index(e, s)] ^ tag, 1));
 	moving = (const void *)((const u8 *)e->values + route->moving_at);
 	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
 	along = moving->shape.base - route->least;
