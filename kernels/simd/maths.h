@@ -50,7 +50,7 @@ static __always_inline vf32 vclamp(vf32 x, float low, float high)
 }
 
 /* x * 2^n, rounded once, for x near 1 and a whole n within 200 of 0. */
-static __always_inline vf32 vscale(vf32 x, vf32 n)
+static __always_inline vf32 vtimes_power(vf32 x, vf32 n)
 {
 #if VEC_BYTES == 64
 	__asm__("vscalefps %2, %1, %0" : "=v"(x) : "v"(x), "v"(n));
@@ -72,7 +72,7 @@ static __always_inline vf32 vexp_reduced(vf32 r, vf32 n)
 
 	sum = vfma(sum, r2, vfma(r, vf(1.0 / 120), vf(1.0 / 24)));
 	sum = vfma(sum, r2, vfma(r, vf(1.0 / 6), vf(1.0 / 2)));
-	return vscale(vfma(sum, r2, r) + 1, n);
+	return vtimes_power(vfma(sum, r2, r) + 1, n);
 }
 
 static __always_inline vf32 vexp(vf32 x)
