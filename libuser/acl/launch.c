@@ -107,11 +107,12 @@ static void shape(struct hetacc_launch_config *config, uintptr_t traits,
 	if (mix.vectors || !(traits & SPLIT_CHIP))
 		config->shared_bytes = (size_t)chip->kib[HETACC_ASCEND_UB]
 				       << 10;
-	if (HAS(traits, meets) && config->grid[1] <= cores)
+	if (config->grid[1] <= cores)
 		config->cluster_blocks = config->grid[0] * config->grid[1];
 	config->group_blocks = config->cluster_blocks;
 	config->flags = HETACC_PRINT_BY_BLOCK;
 	config->name_block = name_core;
+	config->shared_name = "UB";
 }
 
 /* Until the kernel is known, @shared_bytes carries the chip. */

@@ -503,6 +503,8 @@ enum hetacc_status hetacc_kernel_disassemble(struct hetacc_kernel *kernel,
  * @flags: HETACC_PRINT_BY_BLOCK
  * @name_block: NULL, or writes what a fault's message calls a block, such as
  *	"task 3 (cluster 0, core 3)", in place of "block (3,0,0) thread (0,0,0)"
+ * @shared_name: with @name_block, NULL or what it calls the @shared_bytes; the
+ *	text must last as long as the process
  */
 struct hetacc_launch_config {
 	uint32_t grid[3];
@@ -513,6 +515,7 @@ struct hetacc_launch_config {
 	unsigned int flags;
 	void (*name_block)(FILE *out, const struct hetacc_launch_config *config,
 			   const uint32_t block[3]);
+	const char *shared_name;
 };
 
 /* @args points to each parameter in turn. They are copied before the return. */

@@ -56,8 +56,8 @@ struct hetacc_ascend_chip {
  * and one wide unless the kernel is mixed: then each row is an AI core's vector
  * instances, followed by its cube instance. UB is the shared memory that the
  * launch adds, which puts it last in the window, so that an overrun faults; a
- * kernel that runs on cube cores alone gets none. A kernel whose instances wait
- * for each other is one cluster, if the chip has the cores for that.
+ * kernel that runs on cube cores alone gets none. If the chip has a core for
+ * each instance, they are one cluster, so that any may wait for any other.
  *
  * The library tells these kinds apart by the on-chip variables that a kernel can
  * reach. Beside UB itself, each trait below has a variable with its name.
@@ -66,7 +66,6 @@ struct hetacc_ascend_chip {
 #define HETACC_ASCEND_TRAITS(X) \
 X(cube)        /* computes matrix products */ \
 X(served)      /* has its vector cores ask the cube core for them */ \
-X(meets)       /* waits for other instances */ \
 X(only_vector) /* this and the rest: declares its type */ \
 X(only_cube) \
 X(mix_1_1) \

@@ -122,8 +122,9 @@ namespace AscendC
 	HETACC_ASCEND_EVENT(from, S)                                    \
 	HETACC_ASCEND_EVENT(from, V)                                    \
 	HETACC_ASCEND_EVENT(from, M)                                    \
-	HETACC_ASCEND_EVENT(from, MTE1) HETACC_ASCEND_EVENT(from, MTE2) \
-		HETACC_ASCEND_EVENT(from, MTE3) HETACC_ASCEND_EVENT(from, FIX)
+	HETACC_ASCEND_EVENT(from, MTE1)                                 \
+	HETACC_ASCEND_EVENT(from, MTE2) HETACC_ASCEND_EVENT(from, MTE3) \
+		HETACC_ASCEND_EVENT(from, FIX)
 
 /* FROM_TO for any two pipes, such as MTE2_V. */
 /* clang-format off */

@@ -176,8 +176,10 @@ template <typename T>
 HETACC_DEVICE void check_type()
 {
 	static_assert(sizeof(T) <= 4, "the vector unit has no 64-bit types");
+#ifdef __CUDA_ARCH__ /* programs leave it out by __CCE_AICORE__ */
 	static_assert(SPLIT_CHIP || !std::is_same_v<T, bfloat16_t>,
 		      "the 310P has no bfloat16_t; build for a 910B");
+#endif
 }
 
 template <typename T>

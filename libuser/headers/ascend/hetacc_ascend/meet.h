@@ -24,7 +24,6 @@ HETACC_DEVICE void fence()
 
 HETACC_DEVICE void require_residence(const char *call)
 {
-	hetacc_trait_meets = true;
 	if (!all_resident())
 		hang("%s: the chip has too few cores to run a blockDim of %u all at once",
 		     call, grid_rows());

@@ -201,6 +201,27 @@ HETACC_DEVICE void reduce_repeats(const selection &chosen, hetacc_combine how,
 	}
 }
 
+/* Short rows are slow to reduce, so this turns the groups into columns. */
+template <uint32_t group, typename T>
+HETACC_DEVICE void reduce_packed_groups(hetacc_combine how, T *dst,
+					const T *src, uint32_t groups)
+{
+	constexpr uint32_t ROOM = 1024 / group;
+	T columns[group][ROOM];
+
+	for (uint32_t done = 0; done < groups; done += ROOM) {
+		const uint32_t count = smaller(groups - done, ROOM);
+
+		run<VECTOR>(COPY, sizeof(T), bytes(columns),
+			    bytes(src + done * group), none(), none(),
+			    loop(count, sizeof(T), group * sizeof(T)),
+			    loop(group, sizeof(columns[0]), sizeof(T)));
+		run<VECTOR>(op(POOL, how, 1), count, row(dst + done),
+			    row(columns[0]), none(), none(),
+			    loop(group, 0, sizeof(columns[0])));
+	}
+}
+
 /* Reduces each @group lanes; dst's stride is in a whole repeat's results. */
 template <uint32_t group, typename T>
 HETACC_DEVICE void reduce_groups(const selection &chosen, hetacc_combine how,
@@ -208,6 +229,11 @@ HETACC_DEVICE void reduce_groups(const selection &chosen, hetacc_combine how,
 {
 	constexpr uint32_t each = BLOCK / sizeof(T);
 
+	if (!chosen.sparse && chosen.end == 8 * each && !chosen.tail &&
+	    dst_stride == 1 && src.dense() && src.repeat_stride == REPEAT)
+		return reduce_packed_groups<group>(
+			how, dst, (T *)src.first.bits,
+			chosen.repeats * chosen.end / group);
 	dst_stride *= REPEAT / group;
 	for (parts p{ chosen }; p.next();) {
 		const lane_switches switches(p.now);

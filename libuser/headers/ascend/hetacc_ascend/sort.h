@@ -190,8 +190,10 @@ HETACC_DEVICE T *field(const char *call, const char *name,
 template <typename T>
 HETACC_DEVICE void require_scored_records()
 {
+#ifdef __CUDA_ARCH__
 	static_assert(SPLIT_CHIP || !sizeof(T),
 		      "on the 310P, sort with RpSort16 and MrgSort4");
+#endif
 }
 
 } // namespace hetacc_ascend
