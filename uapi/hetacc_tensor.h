@@ -126,7 +126,8 @@ enum hetacc_find {
  *
  * The types are those that a may have: FLOAT, INT, NUMBER (either), BYTES (U8
  * on both sides) or ANY. The modifiers not described above are ROUND and FCMP as
- * in hetacc_isa.h, and SHIFT (0 to 3). @arg is zero unless it is mentioned.
+ * in hetacc_isa.h, SHIFT (0 to 3) and KEY (an element of the row). @arg is zero
+ * unless it is mentioned.
  */
 /* clang-format off */
 #define HETACC_TENSOR_OPS(X) \
@@ -175,7 +176,8 @@ X(COS,     "cos",     MAP,     OUT,  IN,  NO,       MASK,     FLOAT,  NO,      "
 X(TANH,    "tanh",    MAP,     OUT,  IN,  NO,       MASK,     FLOAT,  NO,      "The hyperbolic tangent") \
 X(SIGMOID, "sigmoid", MAP,     OUT,  IN,  NO,       MASK,     FLOAT,  NO,      "1 / (1 + exp(-a))") \
 X(ERF,     "erf",     MAP,     OUT,  IN,  NO,       MASK,     FLOAT,  NO,      "The error function") \
-X(GELU,    "gelu",    MAP,     OUT,  IN,  NO,       MASK,     FLOAT,  NO,      "a * (1 + erf(a / sqrt(2))) / 2")
+X(GELU,    "gelu",    MAP,     OUT,  IN,  NO,       MASK,     FLOAT,  NO,      "a * (1 + erf(a / sqrt(2))) / 2") \
+X(MERGE,   "merge",   MERGE,   OUT,  ROW, OUT,      NO,       FLOAT,  KEY,     "The record of a, among those next in the lists at b, whose key is highest; see below")
 /* clang-format on */
 
 enum hetacc_tensor_op {
@@ -197,6 +199,29 @@ enum hetacc_tensor_op {
  * and integers exactly, in 64 bits. dst and c may be of any numeric type; an
  * integer dst is rounded to nearest even and clamped. c may be dst itself.
  */
+
+/**
+ * DOC: Merging
+ *
+ * MERGE's row is a record, and a is a table of @arg elements that holds sorted
+ * lists of them. b is of type U32, and is HETACC_TENSOR_MERGE_LISTS of the
+ * structure below. There is one loop, which moves only dst; each time round, a
+ * record leaves its list. Keys are ordered by sign and magnitude, NaNs too, and
+ * the earlier list wins a tie. The loop ends early when a list runs out, or if
+ * all are empty.
+ */
+#define HETACC_TENSOR_MERGE_LISTS 4
+#define HETACC_TENSOR_MAX_RECORD 16 /* elements */
+
+/**
+ * struct hetacc_tensor_list - what is left of a list, in elements from a
+ * @next: its first record, if a whole one fits before @end
+ * @end: at most @arg
+ */
+struct hetacc_tensor_list {
+	__u32 next;
+	__u32 end;
+};
 
 /**
  * struct hetacc_tensor_loop - one level of repetition

@@ -22,6 +22,7 @@ enum family {
 	FAMILY_POOL,
 	FAMILY_MATMUL,
 	FAMILY_MAP,
+	FAMILY_MERGE,
 };
 
 /* What an operand may be: the low four bits go by the top two of its form. */
@@ -50,6 +51,7 @@ enum role {
 enum {
 	LAST_NO = 0,
 	LAST_SHIFT = 3,
+	LAST_KEY = HETACC_TENSOR_MAX_RECORD - 1,
 	LAST_ROUND = HETACC_ROUND_MASK,
 	LAST_FCMP = 2 * HETACC_CMP_NAN - 1,
 	LAST_COMBINE = HETACC_COMBINE_EXCH,
@@ -121,6 +123,10 @@ static bool types_fit(const struct work *work, const struct rule *rule)
 		dst = 1 << a;
 		b = dst;
 		break;
+	case HETACC_TENSOR_OP_MERGE:
+		dst = 1 << a;
+		b = TYPE_BIT(U32);
+		break;
 	case HETACC_TENSOR_OP_TALLY:
 	case HETACC_TENSOR_OP_FIND:
 		dst = TYPES_INT;
@@ -163,6 +169,9 @@ static bool modifiers_fit(const struct work *work, const struct rule *rule)
 	case HETACC_TENSOR_OP_GATHER:
 	case HETACC_TENSOR_OP_SCATTER:
 		return !arg || arg >= desc->count;
+	case HETACC_TENSOR_OP_MERGE:
+		return desc->mod < desc->count && arg >= desc->count &&
+		       desc->count <= HETACC_TENSOR_MAX_RECORD;
 	case HETACC_TENSOR_OP_ATOMIC:
 		if (desc->mod >= HETACC_COMBINE_AND &&
 		    desc->mod <= HETACC_COMBINE_XOR &&
@@ -217,6 +226,9 @@ static bool loops_fit(struct work *work, const struct rule *rule)
 		    loop->stride[SRC_B])
 			return false;
 	}
+	if (rule->family == FAMILY_MERGE)
+		return desc->loops == 1 && !desc->loop[0].stride[SRC_A] &&
+		       !desc->loop[0].stride[SRC_B];
 	return rule->family != FAMILY_MATMUL || desc->count <= 1;
 }
 
@@ -328,6 +340,9 @@ static bool measure(struct work *work, const struct rule *rule)
 			continue;
 		if (indexed && work->desc.arg)
 			count = work->desc.arg;
+		if (rule->family == FAMILY_MERGE && which != DST)
+			count = which == SRC_A ? work->desc.arg :
+						 2 * HETACC_TENSOR_MERGE_LISTS;
 		if (!measure_operand(work, which,
 				     bytes_of(type_of(work, which), count)))
 			return false;

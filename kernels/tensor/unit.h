@@ -10,6 +10,7 @@
 #include "decode.h"
 #include "map.h"
 #include "matmul.h"
+#include "merge.h"
 #include "move.h"
 #include "reduce.h"
 
@@ -38,6 +39,8 @@ static enum hetacc_tensor_result run_family(struct run *run)
 		return run_matmul(run);
 	case FAMILY_MAP:
 		return run_map(run);
+	case FAMILY_MERGE:
+		return run_merge(run);
 	}
 	return refuse(run, HETACC_TENSOR_FAULT_OP);
 }

@@ -132,11 +132,11 @@ static void print_on_chip(FILE *out, const struct scene *scene, u64 address,
 	if (!last) {
 		fprintf(out, "byte %llu of %s memory", address - window,
 			memory);
-	} else if (!last->bytes && scene->config && scene->config->shared_name) {
+	} else if (!last->bytes && scene->config.shared_name) {
 		whereabouts_print_offset(out, (s64)(address - last->address),
 					 scene->fault.size,
-					 scene->config->shared_bytes);
-		fputs(scene->config->shared_name, out);
+					 scene->config.shared_bytes);
+		fputs(scene->config.shared_name, out);
 	} else if (!last->bytes) {
 		whereabouts_print_offset(out, (s64)(address - last->address),
 					 scene->fault.size,

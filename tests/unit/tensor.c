@@ -372,6 +372,68 @@ static void check_damaged(struct hetacc_tensor_desc d)
 				fail(&d, "a stray write", i);
 }
 
+/* Lists of floats in records of three, which need not even be sorted. */
+static void check_merge(void)
+{
+	const u32 records = 1 + pick(40), elements = 3 * 64;
+	const struct hetacc_tensor_desc d = {
+		.op = OP(MERGE),
+		.mod = 1,
+		.loops = 1,
+		.form = { T(F32), T(F32), T(U32) },
+		.count = 3,
+		.arg = (s32)elements,
+		.operand = { BASE, BASE + REGION, BASE + 2ull * REGION },
+		.loop = { { records, 0, { 12 } } },
+	};
+	const size_t spans[] = { 12ul * records, 4ul * elements, 32, 0 };
+	struct hetacc_tensor_list *lists = (void *)(before + 2ul * REGION);
+	float *table = (float *)(before + REGION);
+
+	for (size_t which = 0; which < 4; which++) {
+		engine.low[which] = which * REGION;
+		engine.high[which] = which * REGION + spans[which];
+	}
+	for (u32 i = 0; i < elements; i++)
+		table[i] = (float)pick(9) - 4;
+	for (u32 i = 0; i < 4; i++)
+		lists[i] = (struct hetacc_tensor_list){ pick(elements / 2),
+							pick(elements + 1) };
+
+	restore(expected);
+	lists = (void *)(expected + 2ul * REGION);
+	for (size_t done = 0; done < records; done++) {
+		struct hetacc_tensor_list *best = NULL;
+
+		for (struct hetacc_tensor_list *l = lists; l < lists + 4; l++)
+			if (l->next + 3 <= l->end &&
+			    (!best ||
+			     table[l->next + 1] > table[best->next + 1]))
+				best = l;
+		if (!best)
+			break;
+		memcpy(expected + 12 * done, table + best->next, 12);
+		best->next += 3;
+		if (best->next + 3 > best->end)
+			break;
+	}
+	for (int level = 0; level < 3 && levels[level]; level++) {
+		if (execute(&d, level, got, -1) != HETACC_TENSOR_DONE)
+			fail(&d, "a fault", 0);
+		for_each_region(r, at, bytes)
+			if (memcmp(got + at, expected + at, bytes) != 0)
+				fail(&d, "a wrong operand", r);
+	}
+	for (int i = 0; i < 4; i++)
+		check_damaged(d);
+
+	lists = (void *)(before + 2ul * REGION);
+	lists[pick(4)].end = elements + 1;
+	if (execute(&d, 0, got, -1) != HETACC_TENSOR_FAULT ||
+	    engine.code != T(FAULT_INDEX))
+		fail(&d, "a list past its table was taken", 0);
+}
+
 static void check_refusals(void)
 {
 	const u8 f32 = T(F32), u8s = T(U8), byte = T(U8) | T(VALUE);
@@ -426,6 +488,8 @@ int main(int argc, char **argv)
 				check_damaged(d);
 		}
 	}
+	for (long round = 0; round < rounds; round++)
+		check_merge();
 	check_refusals();
 	return 0;
 }

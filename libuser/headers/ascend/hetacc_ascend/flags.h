@@ -118,13 +118,13 @@ namespace AscendC
 
 #define HETACC_ASCEND_EVENT(from, to) \
 	from##_##to = hetacc_ascend::pipe_pair(PIPE_##from, PIPE_##to),
-#define HETACC_ASCEND_EVENTS(from)                                      \
-	HETACC_ASCEND_EVENT(from, S)                                    \
-	HETACC_ASCEND_EVENT(from, V)                                    \
-	HETACC_ASCEND_EVENT(from, M)                                    \
-	HETACC_ASCEND_EVENT(from, MTE1)                                 \
-	HETACC_ASCEND_EVENT(from, MTE2) HETACC_ASCEND_EVENT(from, MTE3) \
-		HETACC_ASCEND_EVENT(from, FIX)
+#define HETACC_ASCEND_EVENTS(from)      \
+	HETACC_ASCEND_EVENT(from, S)    \
+	HETACC_ASCEND_EVENT(from, V)    \
+	HETACC_ASCEND_EVENT(from, M)    \
+	HETACC_ASCEND_EVENT(from, MTE1) \
+	HETACC_ASCEND_EVENT(from, MTE2) \
+	HETACC_ASCEND_EVENT(from, MTE3) HETACC_ASCEND_EVENT(from, FIX)
 
 /* FROM_TO for any two pipes, such as MTE2_V. */
 /* clang-format off */

@@ -14,7 +14,7 @@
 namespace hetacc_ascend
 {
 
-constexpr uint32_t MERGED_LISTS = 4;
+constexpr uint32_t MERGED_LISTS = HETACC_TENSOR_MERGE_LISTS;
 
 template <typename T>
 struct scored {
@@ -64,51 +64,34 @@ HETACC_DEVICE void sort_group(Record *dst, const Record *records)
 		    loop(size, 0, sizeof(Record), 4));
 }
 
-/* What is left of one sorted list. */
-template <typename Record>
-struct list {
-	static constexpr int64_t EXHAUSTED = INT64_MIN;
-	const Record *next, *end;
-	int64_t key;
-
-	HETACC_DEVICE void start(const Record *first, uint32_t length)
-	{
-		next = first;
-		end = first + length;
-		key = length ? key_of(next->score) : EXHAUSTED;
-	}
-
-	/* Returns whether it has more. */
-	HETACC_DEVICE bool move_to(Record *dst)
-	{
-		__builtin_memcpy(__builtin_assume_aligned(dst, 8),
-				 __builtin_assume_aligned(next, 8),
-				 sizeof(*dst));
-		key = ++next != end ? key_of(next->score) : EXHAUSTED;
-		return next != end;
-	}
-};
-
+/* The unit stops whenever a list runs out, so this may start it again. */
 template <typename Record>
 HETACC_DEVICE void merge(Record *dst, const Record *const *firsts,
 			 const uint32_t *lengths, bool stop_early)
 {
-	Record *const end =
-		dst + lengths[0] + lengths[1] + lengths[2] + lengths[3];
-	list<Record> lists[MERGED_LISTS], &a = lists[0], &b = lists[1],
-					  &c = lists[2], &d = lists[3];
+	using T = decltype(dst->score);
+	constexpr uint32_t each = sizeof(Record) / sizeof(T);
+	const T *table = (T *)hetacc_ascend_ub;
+	hetacc_tensor_list lists[MERGED_LISTS];
+	uint32_t total = 0, done = 0;
 
-	for (uint32_t i = 0; i < MERGED_LISTS; i++)
-		lists[i].start(firsts[i], lengths[i]);
-	for (bool more = true; dst != end && (more || !stop_early); dst++) {
-		if ((a.key > b.key ? a.key : b.key) >=
-		    (c.key > d.key ? c.key : d.key))
-			more = a.key >= b.key ? a.move_to(dst) : b.move_to(dst);
-		else
-			more = c.key >= d.key ? c.move_to(dst) : d.move_to(dst);
+	for (uint32_t i = 0; i < MERGED_LISTS; i++) {
+		lists[i].next = lengths[i] ? (T *)firsts[i] - table : 0;
+		lists[i].end = lists[i].next + lengths[i] * each;
+		total += lengths[i];
 	}
-	for (uint32_t i = 0; i < MERGED_LISTS; i++)
-		state.merged[i] = lists[i].next - firsts[i];
+	do {
+		run<VECTOR>(op(MERGE, offsetof(Record, score) / sizeof(T),
+			       CAPACITY<HETACC_ASCEND_UB> / sizeof(T)),
+			    each, row((T *)(dst + done)), row(table),
+			    row(&lists->next), none(),
+			    loop(total - done, sizeof(Record)));
+		done = 0;
+		for (uint32_t i = 0; i < MERGED_LISTS; i++)
+			done += state.merged[i] =
+				lengths[i] -
+				(lists[i].end - lists[i].next) / each;
+	} while (done < total && !stop_early);
 }
 
 } // namespace hetacc_ascend
