@@ -29,6 +29,7 @@ enum {
 	MODS_NO = 1,
 	MODS_SHIFT = 4,
 	MODS_FIND = 4,
+	MODS_KEY = 4,
 	MODS_COMBINE = 8,
 	MODS_ROUND = 8,
 	MODS_FCMP = 16
