@@ -13,6 +13,7 @@
 
 /* Programs define it again in just these words, which hetcc rewrites. */
 #define __aicore__ [aicore]
+#define __vector__ /* which the library works out for itself */
 
 /* All addresses are generic, so the address spaces need no qualifiers. */
 #define __gm__

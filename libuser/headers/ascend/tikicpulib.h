@@ -19,7 +19,7 @@ enum class KernelMode {
 	AIV_MODE
 };
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 /* None of these calls has a way to report an error. */
@@ -50,7 +50,7 @@ static void run_to_end(void (*stub)(T...), uint32_t block_dim,
 	succeed(aclrtSynchronizeStream(nullptr));
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

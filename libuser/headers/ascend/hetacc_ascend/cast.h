@@ -20,7 +20,7 @@ enum class RoundMode : uint8_t {
 
 } // namespace AscendC
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 using AscendC::RoundMode;
@@ -61,7 +61,7 @@ HETACC_DEVICE void cast_wide(To *dst, const From *src, uint32_t count)
 					      src[i];
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

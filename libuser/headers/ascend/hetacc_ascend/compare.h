@@ -25,7 +25,7 @@ enum class SELMODE : uint8_t {
 
 } // namespace AscendC
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 using AscendC::CMPMODE;
@@ -118,7 +118,7 @@ HETACC_DEVICE view alternative(same_t<T> number, const binary_fields &)
 	return scalar(raw(number));
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -5,7 +5,7 @@
 
 #include "tensor.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 /* A stride is the gap from the end of one burst to the start of the next. */
@@ -79,7 +79,7 @@ HETACC_DEVICE int32_t pitch(const copy_ext_fields &p, uint32_t gap)
 	return p.blockLen + gap;
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {
@@ -272,8 +272,6 @@ HETACC_DEVICE void SetAtomicNone()
 	hetacc_ascend::state.atomic = 0;
 }
 
-} // namespace AscendC
-
 /* The instructions beneath DataCopy, which take bare pointers. */
 HETACC_DEVICE void copy_gm_to_ubuf(void *dst, const void *src, uint8_t,
 				   uint16_t count, uint16_t blocks,
@@ -296,5 +294,10 @@ HETACC_DEVICE void copy_ubuf_to_gm(void *dst, const void *src, uint8_t,
 	store(dst, src, blocks * BLOCK,
 	      bursts({ count, blocks, srcGap, dstGap }));
 }
+
+} // namespace AscendC
+
+using AscendC::copy_gm_to_ubuf;
+using AscendC::copy_ubuf_to_gm;
 
 #endif /* HETACC_ASCEND_COPY_H */

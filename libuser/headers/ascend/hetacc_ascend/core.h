@@ -6,16 +6,11 @@
 #ifndef HETACC_ASCEND_CORE_H
 #define HETACC_ASCEND_CORE_H
 
-#include <hetacc/device.h>
-
 #include "abi.h"
 #include "types.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
-
-using hetacc::fail;
-using namespace hetacc::tensor;
 
 constexpr hetacc_ascend_chip CHIPS[] = { HETACC_ASCEND_CHIPS(
 	HETACC_ASCEND_CHIP_ROW) };
@@ -195,7 +190,7 @@ HETACC_DEVICE void enter(T... parameters)
 #endif
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

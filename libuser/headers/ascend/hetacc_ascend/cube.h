@@ -57,7 +57,7 @@ enum QuantMode_t {
 	F322BF16 = 16
 };
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 constexpr uint32_t SIDE = AscendC::BLOCK_CUBE, FRACTAL = SIDE * BLOCK;
@@ -138,7 +138,7 @@ store_product(To *dst, uint32_t dst_pitch, const From *src, uint32_t src_pitch,
 	}
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -30,7 +30,7 @@ enum event_t {
 	EVENT_ID7,
 };
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 /* PIPE_ALL has no flags, so PIPE_FIX takes its number. */
@@ -94,7 +94,7 @@ HETACC_DEVICE void wait(const char *call, unsigned int pair, int32_t id)
 				    id);
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 HETACC_DEVICE void set_flag(pipe_t from, pipe_t to, int32_t id)
 {

@@ -6,7 +6,7 @@
 #include "copy.h"
 #include "mask.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 struct copy_repeat_fields {
@@ -50,7 +50,7 @@ HETACC_DEVICE gather_rows rows_to_gather(uint32_t size, bool counted,
 	return { BLOCK / size, count * size / BLOCK };
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -3,11 +3,10 @@
 #ifndef HETACC_ASCEND_LAUNCH_H
 #define HETACC_ASCEND_LAUNCH_H
 
-#include <type_traits>
-
 #include "abi.h"
+#include "types.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 struct extent {
@@ -86,7 +85,7 @@ static inline bool announce_chip()
 	return true;
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 /*
  * clang's stubs call these names. They are this file's own, so that CUDA code in

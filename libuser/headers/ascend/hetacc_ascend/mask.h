@@ -11,7 +11,7 @@
 
 #include "tensor.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 /* Strides are in blocks, from start to start. */
@@ -240,7 +240,7 @@ HETACC_DEVICE void map(const char *call, op what, const mask_argument &mask,
 				 c.repeat_stride));
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -12,7 +12,7 @@
 #include "flags.h"
 #include "tensor.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 HETACC_DEVICE void fence()
@@ -137,7 +137,7 @@ HETACC_DEVICE void flip(const char *call, const GlobalTensor<int32_t> &boxes,
 	*box = to;
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -5,7 +5,7 @@
 
 #include "tensor.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 /* %d serves for every integer type, as on a card, and %f for half. */
@@ -47,7 +47,7 @@ HETACC_DEVICE void dump(const T *data, const char *where, uint32_t tag,
 	hetacc::print("]\n");
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

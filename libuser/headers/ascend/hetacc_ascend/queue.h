@@ -11,7 +11,7 @@
 #include "flags.h"
 #include "tensor.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 using AscendC::TPosition;
@@ -74,7 +74,7 @@ constexpr TPosition target_of(TPosition position)
 		       position;
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -31,7 +31,7 @@ struct SumParams {
 
 } // namespace AscendC
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 using AscendC::ReduceOrder;
@@ -285,7 +285,7 @@ reduce_axis(const char *call, hetacc_combine how, const LocalTensor<T> &dst,
 	}
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 #define HETACC_ASCEND_REDUCE(name, how)                                       \
 	template <typename T, bool isSetMask = true>                          \

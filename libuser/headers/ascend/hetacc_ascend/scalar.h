@@ -3,6 +3,8 @@
 #ifndef HETACC_ASCEND_SCALAR_H
 #define HETACC_ASCEND_SCALAR_H
 
+#include <assert.h>
+
 #include "core.h"
 
 /* The words are the caller's, so they are an argument and never the format. */
@@ -13,6 +15,15 @@
 	HETACC_ASCEND_ASSERT(condition, #condition)
 #define ascendc_assert(condition, ...) \
 	HETACC_ASCEND_ASSERT(condition, #condition)
+
+/* Ascend C's assert may have a message after the condition. */
+#ifndef NDEBUG
+#undef assert
+#define assert(condition, ...) \
+	((condition) ?         \
+		 (void)0 :     \
+		 __assert_fail(#condition, __FILE__, __LINE__, __func__))
+#endif
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)

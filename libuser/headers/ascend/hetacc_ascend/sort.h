@@ -11,7 +11,7 @@
 #include "copy.h"
 #include "mask.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 constexpr uint32_t MERGED_LISTS = HETACC_TENSOR_MERGE_LISTS;
@@ -94,7 +94,7 @@ HETACC_DEVICE void merge(Record *dst, const Record *const *firsts,
 	} while (done < total && !stop_early);
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {
@@ -133,7 +133,7 @@ struct MrgSort4Info {
 
 } // namespace AscendC
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 template <typename Record, typename T>
@@ -179,7 +179,7 @@ HETACC_DEVICE void require_scored_records()
 #endif
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -5,7 +5,7 @@
 
 #include "core.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 template <typename T>
@@ -25,7 +25,7 @@ HETACC_DEVICE void check_aligned(const char *call, const char *operand,
 		     call, operand, (uint32_t)(address % unit), unit);
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {
@@ -207,7 +207,7 @@ public:
 
 } // namespace AscendC
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 using AscendC::GlobalTensor;
@@ -233,6 +233,6 @@ HETACC_DEVICE raw_t<T> raw(T scalar)
 	return __builtin_bit_cast(raw_t<T>, scalar);
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 #endif /* HETACC_ASCEND_TENSOR_H */

@@ -3,6 +3,7 @@
 #ifndef HETACC_ASCEND_TYPES_H
 #define HETACC_ASCEND_TYPES_H
 
+#include <hetacc/device.h>
 #include <hetacc/tensor.h>
 #include <type_traits>
 
@@ -74,8 +75,23 @@ using IsSameType = std::is_same<T, U>;
 
 } // namespace AscendC
 
-namespace hetacc_ascend
+/*
+ * Our own names lie inside AscendC, and come in by declarations and not by a
+ * directive, so that they hide a program's global names and never clash with them.
+ */
+namespace AscendC::hetacc_ascend
 {
+
+using hetacc::fail;
+using hetacc::tensor::bits, hetacc::tensor::bytes, hetacc::tensor::chain,
+	hetacc::tensor::loop, hetacc::tensor::none, hetacc::tensor::note,
+	hetacc::tensor::one, hetacc::tensor::op, hetacc::tensor::opcode,
+	hetacc::tensor::operand, hetacc::tensor::row, hetacc::tensor::run,
+	hetacc::tensor::transpose, hetacc::tensor::type_of,
+	hetacc::tensor::value;
+#define HETACC_ASCEND_OPCODE(name, ...) using hetacc::tensor::name;
+HETACC_TENSOR_OPS(HETACC_ASCEND_OPCODE)
+#undef HETACC_ASCEND_OPCODE
 
 constexpr uint32_t BLOCK = AscendC::ONE_BLK_SIZE;
 constexpr uint32_t REPEAT = AscendC::ONE_REPEAT_BYTE_SIZE;
@@ -127,6 +143,8 @@ HETACC_HOST_DEVICE constexpr T round_up(T a, same_t<T> b)
 	return divide_up(a, b) * b;
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
+
+namespace hetacc_ascend = AscendC::hetacc_ascend;
 
 #endif /* HETACC_ASCEND_TYPES_H */

@@ -5,7 +5,7 @@
 
 #include "mask.h"
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 /* Bitwise operations take any type as its bits. */
@@ -31,7 +31,7 @@ struct expression {
 	}
 };
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 /*
  * The rows below give an operation's name, its tensor operation, and the operands
@@ -140,7 +140,7 @@ struct expression {
 		return { "operator" #symbol, hetacc_ascend::what, a, b }; \
 	}
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 template <typename T, typename U>
@@ -151,7 +151,7 @@ HETACC_DEVICE void check_pair()
 		      "dst and the sources differ in type; use Cast");
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 namespace AscendC
 {

@@ -21,7 +21,7 @@ struct MatmulConfig {
 };
 constexpr MatmulConfig CFG_NORM, CFG_MDL;
 
-namespace hetacc_ascend
+namespace AscendC::hetacc_ascend
 {
 
 template <typename T>
@@ -376,7 +376,7 @@ HETACC_DEVICE void start_serving()
 #endif
 }
 
-} // namespace hetacc_ascend
+} // namespace AscendC::hetacc_ascend
 
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...)                           \
 	((void)(pipe), (void)(workspace), hetacc_ascend::start_serving(), \
