@@ -7,6 +7,7 @@
 #   make module    $(B)/hetacc.ko, for this machine, KDIR= or a guest's KERNEL=
 #   make lint      the style and static checks
 #   make fuzz      each fuzzer, for FUZZ_SECONDS=
+#   make bench     the speed figures, or the sections in S=; installs what it needs
 #   make coverage  the lines of kernels/ that the tests and fuzzers reach
 #   make docs      the generated tables in docs/
 #   make deps      installs all that the above need
@@ -103,7 +104,7 @@ module:
 	@echo "  MODULE  $(B)/hetacc.ko"
 
 deps:
-	@tools/deps build test lint fuzz
+	@tools/deps build test lint fuzz bench
 
 demo:
 	@tools/deps build
