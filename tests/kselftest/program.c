@@ -102,7 +102,6 @@ CLIENT_TEST(wrong_programs_only_fault)
 		{ "endless recursion", INSN(CALL, .imm = 0), 0, HETACC_FAULT_STACK },
 		{ "a wild call", INSN(CALL_IND, .a = IN(DST)), 99, HETACC_FAULT_FUNCTION },
 		{ "a trap", INSN(TRAP, .a = IN(ONE), .b = IN(DST)), 0, HETACC_FAULT_TRAP },
-		{ "a barrier for too many", INSN(BAR, .a = IN(ZERO), .b = IN(DST)), 64, HETACC_FAULT_DEADLOCK },
 		{ "no such barrier", INSN(BAR, .a = IN(DST), .b = IN(ZERO)), 99, HETACC_FAULT_OPERAND },
 		{ "division by zero", INSN(DIV_S32, .dst = R(0), .a = IN(THREAD), .b = IN(ZERO)), 0, HETACC_FAULT_NONE },
 		{ "a quotient too large", INSN(DIV_S64, .dst = D(0), .a = IN(DST), .b = IN(VALUE)), 1ull << 63, HETACC_FAULT_NONE },

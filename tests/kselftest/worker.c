@@ -109,7 +109,7 @@ CLIENT_TEST(more_queues_buy_a_client_nothing)
 	for (int i = 0; i < 8; i++) {
 		struct queue queue = queue_create(&greedy, HETACC_MAX_PRIORITY);
 
-		ASSERT_EQ(0, submit(&queue, &LAUNCH(program, 64, 1, .dst = theirs.address)));
+		ASSERT_EQ(0, submit(&queue, &LAUNCH(program, 2 * greedy.info.workers, 1, .dst = theirs.address)));
 	}
 	percent = percent_of(&theirs, &ours);
 	EXPECT_GE(percent, 70);

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: MIT
+/* Each limit can be reached, gives its errno past that, and recovers. */
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "fixture.h"
+
+#define CGROUP "/sys/fs/cgroup/hetacc-test/"
+#define MAX_CLIENTS 1024
+
+static const char *const settings[] = { SYSFS "memory_client_max",
+					SYSFS "pinned_client_max",
+					SYSFS "state_client_max" };
+
+/* For the tests that change a setting, which is put back however they end. */
+FIXTURE(limited)
+{
+	struct client client;
+	__u64 saved[COUNT(settings)];
+};
+
+FIXTURE_SETUP(limited)
+{
+	self->client = client_open("/dev/hetacc");
+	for (size_t i = 0; i < COUNT(settings); i++)
+		self->saved[i] = read_number(settings[i]);
+}
+
+FIXTURE_TEARDOWN_PARENT(limited)
+{
+	for (size_t i = 0; i < COUNT(settings); i++)
+		MUST(!write_number(settings[i], self->saved[i]));
+	MUST(!rmdir(CGROUP) || errno == ENOENT);
+	EXPECT_TRUE(EVENTUALLY(device_is_unused()));
+}
+
+TEST_F(limited, memory)
+{
+	struct client *client = &self->client, other = client_open("/dev/hetacc");
+	struct buffer buffer;
+
+	EXPECT_EQ(EINVAL, write_number(SYSFS "memory_client_max", client->info.memory_total + 1));
+	EXPECT_EQ(EINVAL, write_text(SYSFS "memory_client_max", "-1"));
+	ASSERT_EQ(0, write_number(SYSFS "memory_client_max", MIB));
+	EXPECT_EQ(MIB, DO(client, query).max_memory);
+
+	EXPECT_EQ(ENOSPC, TRY(client, buffer_create, .bytes = MIB + 1));
+	buffer = buffer_create(client, MIB);
+	EXPECT_EQ(ENOSPC, TRY(client, buffer_create, .bytes = 1));
+	EXPECT_EQ(0, TRY(&other, buffer_create, .bytes = MIB));
+
+	/* Memory counts for as long as anything holds it. */
+	ASSERT_EQ(0, destroy(client, buffer.id));
+	DO(client, unmap, .address = buffer.address);
+	EXPECT_EQ(ENOSPC, TRY(client, buffer_create, .bytes = 1));
+	ASSERT_EQ(0, munmap(buffer.words, MIB));
+	EXPECT_EQ(0, TRY(client, buffer_create, .bytes = MIB));
+}
+
+TEST_F(limited, pinned_pages)
+{
+	const struct client *client = &self->client;
+	__u64 pages = (uintptr_t)map_pages(MIB, PROT_READ | PROT_WRITE);
+	__u32 id;
+
+	ASSERT_EQ(0, write_number(SYSFS "pinned_client_max", MIB));
+	EXPECT_EQ(MIB, DO(client, query).max_pinned);
+	id = DO(client, buffer_pin, .user_address = pages, .bytes = MIB).buffer;
+	EXPECT_EQ(ENOSPC, TRY(client, buffer_pin, .user_address = pages, .bytes = PAGE));
+	ASSERT_EQ(0, destroy(client, id));
+	EXPECT_EQ(0, TRY(client, buffer_pin, .user_address = pages, .bytes = PAGE));
+}
+
+TEST_F(limited, arenas_and_commands)
+{
+	struct client *client = &self->client;
+	struct queue queue = queue_create(client, 0);
+	struct image image = ASSEMBLE(INSN(EXIT));
+	struct {
+		struct launch launch;
+		char more[HETACC_MAX_PARAM_BYTES - sizeof(struct params)];
+	} big = { 0 };
+	__u32 gate;
+	int error;
+
+	image.head->param_bytes = HETACC_MAX_PARAM_BYTES;
+	big.launch = LAUNCH(load(client, image), 1, 1, 0, 0, 0);
+	big.launch.cmd.header.size = sizeof(big);
+	ASSERT_EQ(0, write_number(SYSFS "state_client_max", 2 * MIB));
+
+	big.launch.cmd.shared_bytes = 2 * MIB;
+	EXPECT_EQ(ENOSPC, submit(&queue, &big));
+	big.launch.cmd.shared_bytes = 0;
+
+	gate = hold(&queue);
+	do
+		error = submit(&queue, &big);
+	while (!error);
+	EXPECT_EQ(ENOSPC, error);
+	EXPECT_GT(queue.point, 16);
+	EXPECT_LT(queue.point, 2 * MIB / sizeof(big));
+	ASSERT_EQ(0, timeline_signal(client, gate, 1));
+	ASSERT_EQ(0, finish(&queue));
+	EXPECT_TRUE(EVENTUALLY(!run(&queue, &big)));
+}
+
+static void join_cgroup(void)
+{
+	MUST(!write_text("/sys/fs/cgroup/cgroup.subtree_control", "+memory"));
+	MUST(!mkdir(CGROUP, 0755));
+	MUST(!write_number(CGROUP "cgroup.procs", getpid()));
+}
+
+static __u64 cgroup_bytes(void)
+{
+	return read_number(CGROUP "memory.current");
+}
+
+/* The counter runs in batches, so this allows a MiB either way. */
+TEST_F(limited, the_cgroup_pays)
+{
+	struct client *client = &self->client;
+	struct queue queue = queue_create(client, 0);
+	struct launch launch = LAUNCH(load(client, ASSEMBLE(INSN(EXIT))), 2, 1, 0, 0, 0);
+	__u64 before;
+	__u32 id;
+
+	join_cgroup();
+	before = cgroup_bytes();
+	id = DO(client, buffer_create, .bytes = 8 * MIB).buffer;
+	EXPECT_GE(cgroup_bytes(), before + 7 * MIB);
+	ASSERT_EQ(0, destroy(client, id));
+	EXPECT_LE(cgroup_bytes(), before + MIB);
+
+	launch.cmd.shared_bytes = 3 * MIB;
+	ASSERT_EQ(0, run(&queue, &launch));
+	EXPECT_GE(cgroup_bytes(), before + 5 * MIB);
+}
+
+TEST_F(limited, a_full_cgroup_gives_enomem_and_kills_nobody)
+{
+	struct client *client = &self->client;
+
+	join_cgroup();
+	ASSERT_EQ(0, write_number(CGROUP "memory.max", 8 * MIB));
+	EXPECT_EQ(ENOMEM, TRY(client, buffer_create, .bytes = 16 * MIB));
+	EXPECT_EQ(0, number_after(read_text(CGROUP "memory.events"), "oom_kill "));
+	EXPECT_EQ(0, read_number(SYSFS "memory_used"));
+	check_add(client, 1);
+}
+
+CLIENT_TEST(one_arena)
+{
+	struct queue queue = queue_create(client, 0);
+	struct image image = ASSEMBLE(INSN(EXIT));
+
+	image.head->local_bytes = HETACC_MAX_LOCAL_BYTES;
+	EXPECT_EQ(ENOSPC, submit(&queue, &LAUNCH(load(client, image), 1, HETACC_MAX_THREADS, 0, 0, 0)));
+}
+
+/*
+ * Repeats a request until it gives ENOSPC, and returns how often it succeeded. Each
+ * reply's id is at @id; with the last destroyed, it must succeed once more.
+ */
+static __u32 count_to_limit(const struct client *client, unsigned long cmd,
+			    void *args, const __u32 *id)
+{
+	__u32 count = 0, last = 0;
+	int error;
+
+	for (; !(error = call(client, cmd, args)); count++)
+		last = *id;
+	MUST(error == ENOSPC);
+	MUST(!destroy(client, last) && !call(client, cmd, args));
+	MUST(call(client, cmd, args) == ENOSPC);
+	return count;
+}
+
+CLIENT_TEST(queues_and_timelines)
+{
+	struct hetacc_queue_create queue = ARGS(queue_create);
+	struct hetacc_timeline_create timeline = ARGS(timeline_create);
+	const struct hetacc_query *info = &client->info;
+
+	EXPECT_EQ(info->max_queues, count_to_limit(client, HETACC_QUEUE_CREATE, &queue, &queue.queue));
+	/* Each queue took a timeline, and so did the one that was destroyed. */
+	EXPECT_EQ(info->max_timelines - info->max_queues - 1,
+		  count_to_limit(client, HETACC_TIMELINE_CREATE, &timeline, &timeline.timeline));
+	ASSERT_EQ(0, destroy(client, queue.queue));
+	EXPECT_EQ(ENOSPC, TRY(client, queue_create));
+}
+
+CLIENT_TEST(programs)
+{
+	struct image image = ASSEMBLE(INSN(EXIT));
+	struct hetacc_program_load args = ARGS(program_load, .image = (uintptr_t)image.head,
+					       .image_bytes = image.bytes);
+
+	EXPECT_EQ(client->info.max_programs, count_to_limit(client, HETACC_PROGRAM_LOAD, &args, &args.program));
+	free(image.head);
+}
+
+/* Imports are buffers that take no memory. */
+CLIENT_TEST(buffers)
+{
+	__u32 id = DO(client, buffer_create, .bytes = 1).buffer;
+	struct hetacc_buffer_import args =
+		ARGS(buffer_import, .fd = DO(client, buffer_export, .buffer = id).fd);
+
+	EXPECT_EQ(client->info.max_buffers - 1, count_to_limit(client, HETACC_BUFFER_IMPORT, &args, &args.buffer));
+	EXPECT_EQ(ENOSPC, TRY(client, buffer_create, .bytes = 1));
+	EXPECT_EQ(PAGE, read_number(SYSFS "memory_used"));
+}
+
+CLIENT_TEST(mappings)
+{
+	struct hetacc_map args = ARGS(map, .buffer = DO(client, buffer_create, .bytes = 1).buffer,
+				      .address = PAGE, .bytes = 1);
+
+	for (__u32 i = 0; i < client->info.max_mappings; i++, args.address += HETACC_MAP_ALIGN)
+		MUST(!call(client, HETACC_MAP, &args));
+	EXPECT_EQ(ENOSPC, call(client, HETACC_MAP, &args));
+	DO(client, unmap, .address = PAGE);
+	EXPECT_EQ(0, call(client, HETACC_MAP, &args));
+}
+
+CLIENT_TEST(clients)
+{
+	const rlim_t files = (rlim_t)2 * MAX_CLIENTS;
+
+	ASSERT_EQ(0, setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files, files }));
+	for (int i = 1; i < MAX_CLIENTS; i++)
+		MUST(open("/dev/hetacc", O_RDWR) >= 0);
+	EXPECT_EQ(-1, open("/dev/hetacc", O_RDWR));
+	EXPECT_EQ(ENOSPC, errno);
+	ASSERT_EQ(0, close(client->fd));
+	EXPECT_LE(0, open("/dev/hetacc", O_RDWR));
+}
+
+TEST_HARNESS_MAIN
