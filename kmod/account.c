@@ -15,6 +15,13 @@ const char *const hdrv_pool_names[] = {
 	[HDRV_POOL_STATE] = "state",
 };
 
+/* The limits that a device starts with; sysfs can only lower them. */
+const u32 hdrv_count_max[] = {
+	[HDRV_COUNT_BUFFERS] = 65536,  [HDRV_COUNT_MAPPINGS] = 262144,
+	[HDRV_COUNT_PROGRAMS] = 16384, [HDRV_COUNT_TIMELINES] = 4096,
+	[HDRV_COUNT_QUEUES] = 1024,
+};
+
 struct hdrv_state {
 	struct hdrv_charge charge;
 	u64 data[];
@@ -29,6 +36,8 @@ void hdrv_account_init(struct hdrv_device *dev)
 	dev->client_limit[HDRV_POOL_MEMORY] = pool[HDRV_POOL_MEMORY];
 	dev->client_limit[HDRV_POOL_PINNED] = pool[HDRV_POOL_PINNED] / 2;
 	dev->client_limit[HDRV_POOL_STATE] = pool[HDRV_POOL_STATE] / 2;
+	memcpy(dev->count_limit, hdrv_count_max, sizeof(dev->count_limit));
+	dev->max_clients = HDRV_MAX_CLIENTS;
 }
 
 /* Returns 0, -ENOMEM if the pool lacks @bytes, or -ENOSPC if only @client does. */
@@ -68,6 +77,21 @@ void hdrv_uncharge(const struct hdrv_charge *charge)
 	WRITE_ONCE(client->used[pool], client->used[pool] - charge->bytes);
 	spin_unlock(&dev->account_lock);
 	hdrv_client_put(client);
+}
+
+/* Returns 0, or -ENOSPC if @client has as many such things as it may. */
+int hdrv_count_take(struct hdrv_client *client, enum hdrv_count count)
+{
+	if (atomic_inc_return(&client->counts[count]) <=
+	    READ_ONCE(client->dev->count_limit[count]))
+		return 0;
+	hdrv_count_return(client, count);
+	return -ENOSPC;
+}
+
+void hdrv_count_return(struct hdrv_client *client, enum hdrv_count count)
+{
+	atomic_dec(&client->counts[count]);
 }
 
 /* Returns zeroed memory that keeps @client alive, or an ERR_PTR(). */

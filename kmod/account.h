@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Who holds how much memory, and the limits on it. */
+/* Who holds how much memory and how many things, and the limits on both. */
 #ifndef HDRV_ACCOUNT_H
 #define HDRV_ACCOUNT_H
 
@@ -22,7 +22,17 @@ enum hdrv_pool {
 	HDRV_POOLS,
 };
 
+enum hdrv_count {
+	HDRV_COUNT_BUFFERS,
+	HDRV_COUNT_MAPPINGS,
+	HDRV_COUNT_PROGRAMS,
+	HDRV_COUNT_TIMELINES,
+	HDRV_COUNT_QUEUES,
+	HDRV_COUNTS,
+};
+
 extern const char *const hdrv_pool_names[HDRV_POOLS];
+extern const u32 hdrv_count_max[HDRV_COUNTS];
 
 /**
  * struct hdrv_charge - a receipt, kept in the thing that it paid for
@@ -40,6 +50,9 @@ void hdrv_account_init(struct hdrv_device *dev);
 int hdrv_charge(struct hdrv_charge *charge, struct hdrv_client *client,
 		enum hdrv_pool pool, u64 bytes);
 void hdrv_uncharge(const struct hdrv_charge *charge);
+
+int hdrv_count_take(struct hdrv_client *client, enum hdrv_count count);
+void hdrv_count_return(struct hdrv_client *client, enum hdrv_count count);
 
 void *hdrv_state_alloc(struct hdrv_client *client, size_t bytes);
 void hdrv_state_free(void *state);

@@ -31,10 +31,9 @@ static void hdrv_buffer_show(struct hdrv_object *object, struct seq_file *out)
 }
 
 static const struct hdrv_object_type hdrv_buffer_type = {
-	.kind = HDRV_BUFFER,
 	.name = "buffer",
+	.count = HDRV_COUNT_BUFFERS,
 	.size = sizeof(struct hdrv_buffer),
-	.limit = HDRV_MAX_BUFFERS,
 	.release = hdrv_buffer_release,
 	.show = hdrv_buffer_show,
 };

@@ -53,7 +53,7 @@ static int hdrv_client_enlist(struct hdrv_client *client)
 	int err = -ENOSPC;
 
 	mutex_lock(&dev->clients_lock);
-	if (dev->nr_clients < HDRV_MAX_CLIENTS) {
+	if (dev->nr_clients < READ_ONCE(dev->max_clients)) {
 		dev->nr_clients++;
 		list_add_tail(&client->link, &dev->clients);
 		err = 0;
@@ -64,8 +64,8 @@ static int hdrv_client_enlist(struct hdrv_client *client)
 
 struct hdrv_client *hdrv_client_open(struct hdrv_device *dev)
 {
-	size_t bytes =
-		HDRV_MAX_TIMELINES * sizeof(struct hetacc_timeline_status);
+	size_t bytes = hdrv_count_max[HDRV_COUNT_TIMELINES] *
+		       sizeof(struct hetacc_timeline_status);
 	struct hdrv_client *client = hdrv_client_alloc(dev);
 	int err;
 

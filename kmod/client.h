@@ -10,13 +10,6 @@
 #include "device.h"
 #include "object.h"
 
-#define HDRV_MAX_CLIENTS 1024 /* of a device; the others are of a client */
-#define HDRV_MAX_BUFFERS 65536
-#define HDRV_MAX_MAPPINGS 262144
-#define HDRV_MAX_PROGRAMS 16384
-#define HDRV_MAX_TIMELINES 4096
-#define HDRV_MAX_QUEUES 1024
-
 /**
  * struct hdrv_client - a client, which outlives its file while it is charged
  * @ref: held by the file and by each &struct hdrv_charge
@@ -27,11 +20,10 @@
  * @comm: that process's name
  * @hw: its address space and its turn on the workers
  * @used: the bytes that it has taken from each pool
+ * @counts: how many ids of each kind, and how many mappings, it has
  * @objects: its objects by id
  * @next_id: where the search for a free id starts
- * @ids: how many ids of each kind it has
- * @map_lock: guards changes to the address space, and @mappings
- * @mappings: how many there are
+ * @map_lock: guards changes to the address space
  * @status: an array of &struct hetacc_timeline_status
  * @slots: the entries of @status that are in use
  * @pollable: how many timelines make poll() succeed; under the device's lock
@@ -46,13 +38,12 @@ struct hdrv_client {
 	char comm[TASK_COMM_LEN];
 	struct hetacc_context hw;
 	u64 used[HDRV_POOLS];
+	atomic_t counts[HDRV_COUNTS];
 
 	struct xarray objects;
 	u32 next_id;
-	atomic_t ids[HDRV_KINDS];
 
 	struct mutex map_lock;
-	u32 mappings;
 
 	struct hdrv_memory *status;
 	struct ida slots;

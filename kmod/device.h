@@ -31,6 +31,8 @@
 #include "kernels/sched.h"
 #include "worker.h"
 
+#define HDRV_MAX_CLIENTS 1024
+
 struct platform_device;
 
 extern const char *const hdrv_simd_names[HETACC_SIMD_AVX512 + 1];
@@ -65,6 +67,8 @@ struct hdrv_config {
  * @account_lock: guards @used, here and in each client
  * @used: the bytes taken from each pool
  * @client_limit: how much of each pool one client may take
+ * @count_limit: how many things of each kind one client may have
+ * @max_clients: how many clients there may be
  * @clients_lock: guards @clients and @nr_clients
  * @clients: the open files
  * @nr_clients: how many there are
@@ -87,6 +91,8 @@ struct hdrv_device {
 	spinlock_t account_lock;
 	u64 used[HDRV_POOLS];
 	u64 client_limit[HDRV_POOLS];
+	u32 count_limit[HDRV_COUNTS];
+	u32 max_clients;
 
 	struct mutex clients_lock;
 	struct list_head clients;

@@ -25,6 +25,7 @@ static int hdrv_query_ioctl(struct hdrv_call *call)
 	struct hetacc_query *args = call->args;
 	struct hdrv_device *dev = call->client->dev;
 	u64 memory = dev->config.pool[HDRV_POOL_MEMORY];
+	const u32 *limit = dev->count_limit;
 
 	if (args->reserved)
 		return -EOPNOTSUPP;
@@ -38,11 +39,11 @@ static int hdrv_query_ioctl(struct hdrv_call *call)
 	args->memory_free = memory - READ_ONCE(dev->used[HDRV_POOL_MEMORY]);
 	args->max_memory = READ_ONCE(dev->client_limit[HDRV_POOL_MEMORY]);
 	args->max_pinned = READ_ONCE(dev->client_limit[HDRV_POOL_PINNED]);
-	args->max_buffers = HDRV_MAX_BUFFERS;
-	args->max_mappings = HDRV_MAX_MAPPINGS;
-	args->max_programs = HDRV_MAX_PROGRAMS;
-	args->max_timelines = HDRV_MAX_TIMELINES;
-	args->max_queues = HDRV_MAX_QUEUES;
+	args->max_buffers = READ_ONCE(limit[HDRV_COUNT_BUFFERS]);
+	args->max_mappings = READ_ONCE(limit[HDRV_COUNT_MAPPINGS]);
+	args->max_programs = READ_ONCE(limit[HDRV_COUNT_PROGRAMS]);
+	args->max_timelines = READ_ONCE(limit[HDRV_COUNT_TIMELINES]);
+	args->max_queues = READ_ONCE(limit[HDRV_COUNT_QUEUES]);
 	args->queue_depth = HETACC_QUEUE_DEPTH;
 	args->watchdog_ms = hdrv_device_watchdog_ms(dev);
 	return hdrv_call_reply(call);

@@ -41,15 +41,16 @@ static int hdrv_mapping_insert(struct hdrv_client *client,
 	if (memory->read_only && !mapping->hw.read_only)
 		return -EINVAL;
 
+	err = hdrv_count_take(client, HDRV_COUNT_MAPPINGS);
+	if (err)
+		return err;
+
 	mutex_lock(&client->map_lock);
-	if (client->mappings == HDRV_MAX_MAPPINGS)
-		err = -ENOSPC;
-	else
-		err = hetacc_space_insert(&client->hw.space, &mapping->hw,
-					  get_random_u32());
-	if (!err)
-		client->mappings++;
+	err = hetacc_space_insert(&client->hw.space, &mapping->hw,
+				  get_random_u32());
 	mutex_unlock(&client->map_lock);
+	if (err)
+		hdrv_count_return(client, HDRV_COUNT_MAPPINGS);
 	return err;
 }
 
@@ -83,14 +84,13 @@ int hdrv_unmap_ioctl(struct hdrv_call *call)
 
 	mutex_lock(&client->map_lock);
 	hw = hetacc_space_remove(&client->hw.space, args->address);
-	if (hw)
-		client->mappings--;
 	mutex_unlock(&client->map_lock);
 	if (!hw)
 		return -ENOENT;
 
 	hdrv_workers_drain(client);
 	hdrv_mapping_free(hw);
+	hdrv_count_return(client, HDRV_COUNT_MAPPINGS);
 	return 0;
 }
 

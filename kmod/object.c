@@ -30,8 +30,9 @@ void *hdrv_object_reserve(struct hdrv_client *client,
 	struct hdrv_object *object;
 	int err;
 
-	if (!atomic_add_unless(&client->ids[type->kind], 1, type->limit))
-		return ERR_PTR(-ENOSPC);
+	err = hdrv_count_take(client, type->count);
+	if (err)
+		return ERR_PTR(err);
 
 	object = hdrv_state_alloc(client, type->size);
 	if (IS_ERR(object)) {
@@ -52,14 +53,14 @@ void *hdrv_object_reserve(struct hdrv_client *client,
 err_free:
 	hdrv_state_free(object);
 err_uncount:
-	atomic_dec(&client->ids[type->kind]);
+	hdrv_count_return(client, type->count);
 	return ERR_PTR(err);
 }
 
 /* Drops the reference of an id that has been erased. */
 static void hdrv_object_forget(struct hdrv_object *object)
 {
-	atomic_dec(&object->client->ids[object->type->kind]);
+	hdrv_count_return(object->client, object->type->count);
 	hdrv_object_put(object);
 }
 

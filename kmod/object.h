@@ -5,25 +5,18 @@
 
 #include <linux/kref.h>
 
+#include "account.h"
+
 struct hdrv_call;
 struct hdrv_client;
 struct hdrv_object;
 struct seq_file;
 
-enum hdrv_kind {
-	HDRV_BUFFER,
-	HDRV_PROGRAM,
-	HDRV_TIMELINE,
-	HDRV_QUEUE,
-	HDRV_KINDS,
-};
-
 /**
  * struct hdrv_object_type - what all objects of a kind share
- * @kind: which they are
- * @name: the same, for people
+ * @name: what people call them
+ * @count: the limit that their ids count against
  * @size: that of the struct, which starts with a &struct hdrv_object
- * @limit: how many ids of this kind a client may have
  * @stop: ends what the object is doing, when its id or its device goes. It may
  *	be called more than once, or be NULL
  * @release: drops what the object holds, after the last reference. It must cope
@@ -31,10 +24,9 @@ enum hdrv_kind {
  * @show: prints the object's state on a line that debugfs has begun
  */
 struct hdrv_object_type {
-	enum hdrv_kind kind;
 	const char *name;
+	enum hdrv_count count;
 	size_t size;
-	int limit;
 	void (*stop)(struct hdrv_object *object);
 	void (*release)(struct hdrv_object *object);
 	void (*show)(struct hdrv_object *object, struct seq_file *out);

@@ -27,10 +27,9 @@ static void hdrv_program_show(struct hdrv_object *object, struct seq_file *out)
 }
 
 const struct hdrv_object_type hdrv_program_type = {
-	.kind = HDRV_PROGRAM,
 	.name = "program",
+	.count = HDRV_COUNT_PROGRAMS,
 	.size = sizeof(struct hdrv_program),
-	.limit = HDRV_MAX_PROGRAMS,
 	.release = hdrv_program_release,
 	.show = hdrv_program_show,
 };

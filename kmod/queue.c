@@ -81,10 +81,9 @@ static void hdrv_queue_show(struct hdrv_object *object, struct seq_file *out)
 }
 
 const struct hdrv_object_type hdrv_queue_type = {
-	.kind = HDRV_QUEUE,
 	.name = "queue",
+	.count = HDRV_COUNT_QUEUES,
 	.size = sizeof(struct hdrv_queue),
-	.limit = HDRV_MAX_QUEUES,
 	.stop = hdrv_queue_stop,
 	.release = hdrv_queue_release,
 	.show = hdrv_queue_show,

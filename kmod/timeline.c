@@ -161,10 +161,9 @@ static void hdrv_timeline_show(struct hdrv_object *object, struct seq_file *out)
 }
 
 const struct hdrv_object_type hdrv_timeline_type = {
-	.kind = HDRV_TIMELINE,
 	.name = "timeline",
+	.count = HDRV_COUNT_TIMELINES,
 	.size = sizeof(struct hdrv_timeline),
-	.limit = HDRV_MAX_TIMELINES,
 	.stop = hdrv_timeline_stop,
 	.release = hdrv_timeline_release,
 	.show = hdrv_timeline_show,
@@ -180,7 +179,9 @@ struct hdrv_timeline *hdrv_timeline_reserve(struct hdrv_client *client)
 	if (IS_ERR(timeline))
 		return timeline;
 
-	slot = ida_alloc_max(&client->slots, HDRV_MAX_TIMELINES - 1, HDRV_GFP);
+	slot = ida_alloc_max(&client->slots,
+			     hdrv_count_max[HDRV_COUNT_TIMELINES] - 1,
+			     HDRV_GFP);
 	timeline->slot = slot;
 	if (slot < 0)
 		return ERR_PTR(hdrv_object_commit(&timeline->object, slot));

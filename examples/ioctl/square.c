@@ -44,11 +44,11 @@ static const struct {
 	},
 };
 
-#define CALL(fd, request, args)                       \
-	do {                                          \
-		(args).size = sizeof(args);           \
-		if (ioctl(fd, request, &(args)))      \
-			err(1, "%s", #request);       \
+#define CALL(fd, request, args)                  \
+	do {                                     \
+		(args).size = sizeof(args);      \
+		if (ioctl(fd, request, &(args))) \
+			err(1, "%s", #request);  \
 	} while (0)
 
 /* Memory that the device sees at ADDRESS, and we at the returned pointer. */
@@ -92,7 +92,8 @@ static void launch_and_wait(int fd, __u32 program)
 	struct hetacc_queue_create queue = { .priority = 0 };
 	struct hetacc_queue_submit submit = { .commands = (uintptr_t)&command,
 					      .bytes = sizeof(command) };
-	struct hetacc_timeline_wait wait = { .deadline_ns = HETACC_WAIT_FOREVER };
+	struct hetacc_timeline_wait wait = { .deadline_ns =
+						     HETACC_WAIT_FOREVER };
 
 	CALL(fd, HETACC_QUEUE_CREATE, queue);
 	submit.queue = queue.queue;

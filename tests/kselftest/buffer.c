@@ -42,7 +42,8 @@ CLIENT_TEST(sizes_round_up_to_pages)
 	for (size_t i = 0; i < COUNT(sizes); i++) {
 		struct buffer buffer = buffer_create(client, sizes[i]);
 
-		EXPECT_EQ(PAGES((sizes[i] + PAGE - 1) / PAGE), memory_used(client));
+		EXPECT_EQ(PAGES((sizes[i] + PAGE - 1) / PAGE),
+			  memory_used(client));
 		ASSERT_EQ(0, run(&queue, &FILL(buffer.address, 7, sizes[i])));
 		EXPECT_TRUE(all_bytes_are(buffer.words, sizes[i], 7));
 		buffer_free(client, &buffer);
@@ -59,23 +60,28 @@ CLIENT_TEST(bad_sizes)
 	for (size_t i = 0; i < COUNT(huge); i++)
 		EXPECT_EQ(ENOMEM, TRY(client, buffer_create, .bytes = huge[i]));
 	if (client->info.memory_total < 1ull << 32)
-		EXPECT_EQ(ENOMEM, TRY(client, buffer_create, .bytes = (1ull << 32) + PAGE));
-	EXPECT_EQ(EOVERFLOW, TRY(client, buffer_create, .bytes = 1 - (__u64)PAGE));
+		EXPECT_EQ(ENOMEM, TRY(client, buffer_create,
+				      .bytes = (1ull << 32) + PAGE));
+	EXPECT_EQ(EOVERFLOW,
+		  TRY(client, buffer_create, .bytes = 1 - (__u64)PAGE));
 	EXPECT_EQ(EOVERFLOW, TRY(client, buffer_create, .bytes = UINT64_MAX));
 	EXPECT_EQ(0, memory_used(client));
 }
 
 CLIENT_TEST(bad_mmaps)
 {
-	struct hetacc_buffer_create made = DO(client, buffer_create, .bytes = PAGES(2));
+	struct hetacc_buffer_create made =
+		DO(client, buffer_create, .bytes = PAGES(2));
 	__u64 offset = made.mmap_offset;
 
 	EXPECT_EQ(0, mmap_errno(client, offset, PAGE, READ_WRITE));
 	EXPECT_EQ(EINVAL, mmap_errno(client, offset, PAGES(3), READ_WRITE));
 	EXPECT_EQ(ENOENT, mmap_errno(client, offset + PAGE, PAGE, READ_WRITE));
 	if (sizeof(void *) == 8)
-		EXPECT_EQ(ENOENT, mmap_errno(client, offset + (1ull << 44), PAGE, READ_WRITE));
-	EXPECT_EQ(MAP_FAILED, mmap(NULL, PAGE, READ_WRITE, MAP_PRIVATE, client->fd, offset));
+		EXPECT_EQ(ENOENT, mmap_errno(client, offset + (1ull << 44),
+					     PAGE, READ_WRITE));
+	EXPECT_EQ(MAP_FAILED, mmap(NULL, PAGE, READ_WRITE, MAP_PRIVATE,
+				   client->fd, offset));
 	EXPECT_EQ(EINVAL, errno);
 	ASSERT_EQ(0, destroy(client, made.buffer));
 	EXPECT_EQ(ENOENT, mmap_errno(client, offset, PAGE, READ_WRITE));
@@ -89,7 +95,8 @@ CLIENT_TEST(an_mmap_splits_and_moves_but_never_grows)
 	first[PAGES(2)] = 42;
 	DO(client, unmap, .address = buffer.address);
 	ASSERT_EQ(0, destroy(client, buffer.id));
-	EXPECT_EQ(MAP_FAILED, mremap(first, PAGES(3), PAGES(4), MREMAP_MAYMOVE));
+	EXPECT_EQ(MAP_FAILED,
+		  mremap(first, PAGES(3), PAGES(4), MREMAP_MAYMOVE));
 
 	ASSERT_EQ(0, munmap(first + PAGE, PAGE));
 	ASSERT_EQ(moved, mremap(first + PAGES(2), PAGE, PAGE,
@@ -141,8 +148,10 @@ CLIENT_TEST(bad_mappings)
 		{ "offset at the end", at, PAGES(2), 1, 0, EINVAL },
 		{ "offset of 2^32", at, 1ull << 32, 1, 0, EINVAL },
 		{ "out of step", at, 8, 1, 0, EINVAL },
-		{ "into the windows", HETACC_WINDOWS_START - PAGE, 0, PAGE, 1, EINVAL },
-		{ "out of the windows", HETACC_WINDOWS_END - PAGE, 0, PAGES(2), 0, EINVAL },
+		{ "into the windows", HETACC_WINDOWS_START - PAGE, 0, PAGE, 1,
+		  EINVAL },
+		{ "out of the windows", HETACC_WINDOWS_END - PAGE, 0, PAGES(2),
+		  0, EINVAL },
 		{ "address wraps", top, 0, PAGES(2), 0, EOVERFLOW },
 		{ "offset wraps", at, top, PAGES(2), 0, EOVERFLOW },
 		{ "padding wraps", at, 0, UINT64_MAX, 2, EOVERFLOW },
@@ -152,14 +161,16 @@ CLIENT_TEST(bad_mappings)
 		{ "onto its padding", at + PAGE + 255, 255, 1, 0, EEXIST },
 		{ "just below", at - PAGE, 0, PAGE, 0, 0 },
 		{ "just above", at + PAGE + 256, 0, 1, 0, 0 },
-		{ "below the windows", HETACC_WINDOWS_START - PAGE, 0, PAGE, 0, 0 },
+		{ "below the windows", HETACC_WINDOWS_START - PAGE, 0, PAGE, 0,
+		  0 },
 		{ "above the windows", HETACC_WINDOWS_END, 0, PAGE, 0, 0 },
 	};
 	__u32 id = DO(client, buffer_create, .bytes = PAGES(2)).buffer;
 
 	for (size_t i = 0; i < COUNT(rows); i++)
 		EXPECT_ROW(rows[i].name, rows[i].error,
-			   TRY(client, map, .buffer = id, .address = rows[i].address,
+			   TRY(client, map, .buffer = id,
+			       .address = rows[i].address,
 			       .offset = rows[i].offset, .bytes = rows[i].bytes,
 			       .padding = rows[i].padding));
 
@@ -193,7 +204,8 @@ CLIENT_TEST(the_device_writes_pinned_pages)
 	__u64 address = map_buffer(client, id, bytes, 0);
 
 	EXPECT_EQ(bytes, read_number(SYSFS "pinned_used"));
-	EXPECT_EQ(bytes / 1024, number_after(read_text("/proc/self/status"), "VmPin:"));
+	EXPECT_EQ(bytes / 1024,
+		  number_after(read_text("/proc/self/status"), "VmPin:"));
 	EXPECT_EQ(0, memory_used(client));
 
 	/* A fork must leave the pinned pages with the parent. */
@@ -204,7 +216,8 @@ CLIENT_TEST(the_device_writes_pinned_pages)
 	EXPECT_TRUE(all_bytes_are(pages, bytes, 9));
 
 	EXPECT_EQ(EINVAL, TRY(client, buffer_export, .buffer = id));
-	EXPECT_EQ(EINVAL, mmap_errno(client, (__u64)id * PAGE, PAGE, PROT_READ));
+	EXPECT_EQ(EINVAL,
+		  mmap_errno(client, (__u64)id * PAGE, PAGE, PROT_READ));
 	ASSERT_EQ(0, destroy(client, id));
 	DO(client, unmap, .address = address);
 	EXPECT_EQ(0, number_after(read_text("/proc/self/status"), "VmPin:"));
@@ -233,7 +246,8 @@ CLIENT_TEST(read_only_pages_stay_so)
 	ASSERT_EQ(0, mprotect(page, PAGE, PROT_READ));
 	EXPECT_EQ(EFAULT, try_pin(client, page, PAGE, 0));
 	id = pin(client, page, PAGE, HETACC_PIN_READ_ONLY);
-	EXPECT_EQ(EINVAL, TRY(client, map, .buffer = id, .address = PAGE, .bytes = PAGE));
+	EXPECT_EQ(EINVAL, TRY(client, map, .buffer = id, .address = PAGE,
+			      .bytes = PAGE));
 
 	address = map_buffer(client, id, PAGE, HETACC_MAP_READ_ONLY);
 	EXPECT_EQ(0, run(&queue, &COPY(out.address, address, PAGE)));
@@ -255,7 +269,8 @@ CLIENT_TEST(bad_pins)
 	EXPECT_EQ(ENOMEM, try_pin(client, pages, (1ull << 44) + PAGE, 0));
 	EXPECT_EQ(EFAULT, try_pin(client, pages, PAGES(3), 0));
 	EXPECT_EQ(EFAULT, try_pin(client, NULL, PAGE, 0));
-	EXPECT_EQ(EFAULT, TRY(client, buffer_pin, .user_address = -(__u64)MIB, .bytes = PAGE));
+	EXPECT_EQ(EFAULT, TRY(client, buffer_pin, .user_address = -(__u64)MIB,
+			      .bytes = PAGE));
 	EXPECT_EQ(0, read_number(SYSFS "pinned_used"));
 	EXPECT_EQ(0, number_after(read_text("/proc/self/status"), "VmPin:"));
 }
@@ -266,7 +281,8 @@ CLIENT_TEST(pins_count_against_memlock)
 	char *pages = map_pages(PAGES(5), READ_WRITE);
 	__u32 id;
 
-	ASSERT_EQ(0, setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ PAGES(4), PAGES(4) }));
+	ASSERT_EQ(0, setrlimit(RLIMIT_MEMLOCK,
+			       &(struct rlimit){ PAGES(4), PAGES(4) }));
 	/* CAP_IPC_LOCK lifts the limit. */
 	ASSERT_EQ(0, destroy(client, pin(client, pages, PAGES(5), 0)));
 

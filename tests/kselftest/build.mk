@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: MIT
-# The driver's tests. NAME32 is NAME as a 32-bit program.
+# The driver's tests. NAME32 is NAME as a 32-bit program. The programs in
+# measure/ print times, so they are built with the tests but run by hand.
 
 kselftest-64 := $(patsubst %.c,$(B)/%,$(wildcard tests/kselftest/*.c))
 kselftest-32 := $(B)/tests/kselftest/ioctl32 $(B)/tests/kselftest/buffer32
+kselftest-measure := $(patsubst %.c,$(B)/%,$(wildcard tests/kselftest/measure/*.c))
 kselftest-lib := $(call objects,tests/kselftest/lib/*.c)
 KSELFTESTS += $(kselftest-64) $(kselftest-32)
 
@@ -13,12 +15,13 @@ $(B)/obj/tests/kselftest/%.o: ALL_CFLAGS += -O0 -Wno-missing-prototypes -D_FILE_
 $(B)/obj/tests/kselftest/%.32.o: tests/kselftest/%.c
 	$(call step,CC32,$<) $(CC) -m32 $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(kselftest-64): $(B)/%: $(B)/obj/%.o $(kselftest-lib)
+$(kselftest-64) $(kselftest-measure): $(B)/%: $(B)/obj/%.o $(kselftest-lib)
 	$(call step,LD,$@) $(CC) $(LDFLAGS) $^ -o $@ -pthread -Wl,--as-needed -ldrm
 
 $(kselftest-32): $(B)/%32: $(B)/obj/%.32.o $(kselftest-lib:.o=.32.o)
 	$(call step,LD,$@) $(CC) -m32 $(LDFLAGS) $^ -o $@ -pthread
 
-kselftests: $(KSELFTESTS)
+test-programs: kselftests
+kselftests: $(KSELFTESTS) $(kselftest-measure)
 
 .PHONY: kselftests

@@ -40,7 +40,8 @@ CLIENT_TEST(a_dmabuf_maps_in_whole_or_part)
 	struct buffer buffer = buffer_create(client, BYTES);
 	int fd = export(client, &buffer);
 	struct dma_buf_sync sync = { DMA_BUF_SYNC_START | DMA_BUF_SYNC_RW };
-	__u32 *last = mmap(NULL, PAGE, READ_WRITE, MAP_SHARED, fd, BYTES - PAGE);
+	__u32 *last =
+		mmap(NULL, PAGE, READ_WRITE, MAP_SHARED, fd, BYTES - PAGE);
 
 	EXPECT_EQ(FD_CLOEXEC, fcntl(fd, F_GETFD));
 	EXPECT_EQ(BYTES, lseek(fd, 0, SEEK_END));
@@ -48,7 +49,8 @@ CLIENT_TEST(a_dmabuf_maps_in_whole_or_part)
 	ASSERT_NE(MAP_FAILED, last);
 	*last = 99;
 	EXPECT_EQ(99, buffer.words[(BYTES - PAGE) / 4]);
-	EXPECT_EQ(MAP_FAILED, mmap(NULL, BYTES, READ_WRITE, MAP_SHARED, fd, PAGE));
+	EXPECT_EQ(MAP_FAILED,
+		  mmap(NULL, BYTES, READ_WRITE, MAP_SHARED, fd, PAGE));
 	EXPECT_EQ(MAP_FAILED, mmap(NULL, PAGE, READ_WRITE, MAP_PRIVATE, fd, 0));
 }
 
@@ -104,8 +106,9 @@ CLIENT_TEST(vgem_sees_the_same_bytes)
 		SKIP(return, "vgem is not loaded");
 	ASSERT_EQ(0, drmPrimeFDToHandle(vgem, fd, &handle));
 	ASSERT_EQ(0, close(fd));
-	ASSERT_EQ(0, run(&queue, &LAUNCH(load(client, count_image()), BYTES / 4 / 64, 64,
-					 .dst = buffer.address, .value = 3)));
+	ASSERT_EQ(0, run(&queue,
+			 &LAUNCH(load(client, count_image()), BYTES / 4 / 64,
+				 64, .dst = buffer.address, .value = 3)));
 	buffer_free(client, &buffer);
 
 	/* Now only vgem's handle leads to the memory. */
@@ -124,7 +127,9 @@ CLIENT_TEST(vgem_sees_the_same_bytes)
 
 CLIENT_TEST(another_drivers_dmabuf_is_refused)
 {
-	struct drm_mode_create_dumb dumb = { .width = 64, .height = 64, .bpp = 32 };
+	struct drm_mode_create_dumb dumb = { .width = 64,
+					     .height = 64,
+					     .bpp = 32 };
 	int vgem = open_vgem(), fd;
 
 	if (vgem < 0)

@@ -52,7 +52,8 @@ static bool disarm(int fd)
 
 static __u64 holdings(void)
 {
-	return read_number(SYSFS "memory_used") + read_number(SYSFS "pinned_used") +
+	return read_number(SYSFS "memory_used") +
+	       read_number(SYSFS "pinned_used") +
 	       read_number(SYSFS "state_used") + read_number(SYSFS "clients");
 }
 
@@ -66,7 +67,8 @@ static int sweep_request(int injector, const struct request_kind *kind)
 
 	for (int nth = 1;; nth++) {
 		struct client client = client_open("/dev/hetacc");
-		union request request = sound_request(&client, kind), again = request;
+		union request request = sound_request(&client, kind),
+			      again = request;
 		__u64 before = holdings();
 		bool struck;
 		int error;
@@ -75,12 +77,15 @@ static int sweep_request(int injector, const struct request_kind *kind)
 		error = call(&client, kind->cmd, &request);
 		struck = disarm(injector);
 
-		must(!error || error == ENOMEM || error == EFAULT, kind->name, __FILE__, __LINE__);
+		must(!error || error == ENOMEM || error == EFAULT, kind->name,
+		     __FILE__, __LINE__);
 		/* Submit's last reply is the one thing that cannot be undone. */
-		if (error && (kind->cmd != HETACC_QUEUE_SUBMIT || error != EFAULT ||
-			      !strstr(read_text(DEBUGFS "clients"), "submitted=4"))) {
+		if (error &&
+		    (kind->cmd != HETACC_QUEUE_SUBMIT || error != EFAULT ||
+		     !strstr(read_text(DEBUGFS "clients"), "submitted=4"))) {
 			/* A queue may keep the arena that it has grown. */
-			must(holdings() == before || kind->cmd == HETACC_QUEUE_SUBMIT,
+			must(holdings() == before ||
+				     kind->cmd == HETACC_QUEUE_SUBMIT,
 			     kind->name, __FILE__, __LINE__);
 			MUST(!call(&client, kind->cmd, &again));
 		}
@@ -92,10 +97,10 @@ static int sweep_request(int injector, const struct request_kind *kind)
 	}
 }
 
-#define NEEDS_INJECTION()                                               \
-	do {                                                            \
-		if (access(FAIL_NTH, F_OK))                             \
-			SKIP(return, "this kernel injects no faults");  \
+#define NEEDS_INJECTION()                                              \
+	do {                                                           \
+		if (access(FAIL_NTH, F_OK))                            \
+			SKIP(return, "this kernel injects no faults"); \
 	} while (0)
 
 CLIENT_TEST_TIMEOUT(every_ioctl, 240)
@@ -105,7 +110,8 @@ CLIENT_TEST_TIMEOUT(every_ioctl, 240)
 	NEEDS_INJECTION();
 	ASSERT_EQ(0, close(client->fd));
 	injector = start_injection();
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		int failures = sweep_request(injector, kind);
 
 		TH_LOG("%s failed in %d ways", kind->name, failures);
@@ -115,7 +121,8 @@ CLIENT_TEST_TIMEOUT(every_ioctl, 240)
 
 CLIENT_TEST(open_and_mmap)
 {
-	struct hetacc_buffer_create made = DO(client, buffer_create, .bytes = PAGE);
+	struct hetacc_buffer_create made =
+		DO(client, buffer_create, .bytes = PAGE);
 	int injector, failures = 0;
 	__u64 before = holdings();
 	bool struck = true;
@@ -124,13 +131,15 @@ CLIENT_TEST(open_and_mmap)
 	injector = start_injection();
 	for (int nth = 1; struck; nth++) {
 		/* Far from all else, so that it needs page tables. */
-		char *where = (char *)(0x100000000000ul + ((unsigned long)nth << 30));
+		char *where =
+			(char *)(0x100000000000ul + ((unsigned long)nth << 30));
 		void *page;
 		int fd;
 
 		arm(injector, nth);
 		fd = open("/dev/hetacc", O_RDWR);
-		page = mmap(where, PAGE, PROT_READ, MAP_SHARED, client->fd, made.mmap_offset);
+		page = mmap(where, PAGE, PROT_READ, MAP_SHARED, client->fd,
+			    made.mmap_offset);
 		struck = disarm(injector);
 
 		failures += fd < 0 || page == MAP_FAILED;

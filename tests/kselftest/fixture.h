@@ -26,21 +26,23 @@ FIXTURE_TEARDOWN_PARENT(hetacc)
 }
 
 /* A test whose body gets the client. */
-#define CLIENT_TEST_TIMEOUT(name, seconds)                                \
-	static void name(struct __test_metadata *_metadata, struct client *client); \
-	TEST_F_TIMEOUT(hetacc, name, seconds)                             \
-	{                                                                 \
-		name(_metadata, &self->client);                           \
-	}                                                                 \
-	static void name(struct __test_metadata *_metadata __attribute__((unused)), \
+#define CLIENT_TEST_TIMEOUT(name, seconds)                  \
+	static void name(struct __test_metadata *_metadata, \
+			 struct client *client);            \
+	TEST_F_TIMEOUT(hetacc, name, seconds)               \
+	{                                                   \
+		name(_metadata, &self->client);             \
+	}                                                   \
+	static void name(struct __test_metadata *_metadata  \
+			 __attribute__((unused)),           \
 			 struct client *client __attribute__((unused)))
 
 #define CLIENT_TEST(name) CLIENT_TEST_TIMEOUT(name, 90)
 
 /* As EXPECT_EQ(), but a failure says which of a table's rows it was. */
-#define EXPECT_ROW(row, expected, seen) \
-	do { \
-		EXPECT_EQ(expected, seen) \
+#define EXPECT_ROW(row, expected, seen)         \
+	do {                                    \
+		EXPECT_EQ(expected, seen)       \
 		TH_LOG("that was for %s", row); \
 	} while (0)
 

@@ -58,44 +58,53 @@ CLIENT_TEST(unknown_numbers)
 {
 	struct hetacc_query args = ARGS(query);
 
-	EXPECT_EQ(ENOTTY, call(client, _IO(HETACC_IOCTL_TYPE, REQUEST_KINDS), &args));
+	EXPECT_EQ(ENOTTY,
+		  call(client, _IO(HETACC_IOCTL_TYPE, REQUEST_KINDS), &args));
 	EXPECT_EQ(ENOTTY, call(client, _IO(HETACC_IOCTL_TYPE, 0xff), &args));
 	EXPECT_EQ(ENOTTY, call(client, _IO(HETACC_IOCTL_TYPE + 1, 0), &args));
-	EXPECT_EQ(ENOTTY, call(client, _IOR(HETACC_IOCTL_TYPE, 0, args), &args));
+	EXPECT_EQ(ENOTTY,
+		  call(client, _IOR(HETACC_IOCTL_TYPE, 0, args), &args));
 }
 
 CLIENT_TEST(short_structs)
 {
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		union request request = sound_request(client, kind);
 		__u8 *rest = (__u8 *)&request + kind->min_size;
 		size_t rest_bytes = sizeof(request) - kind->min_size;
 
 		request.size = 0;
-		EXPECT_ROW(kind->name, EINVAL, call(client, kind->cmd, &request));
+		EXPECT_ROW(kind->name, EINVAL,
+			   call(client, kind->cmd, &request));
 		request.size = kind->min_size - 1;
-		EXPECT_ROW(kind->name, EINVAL, call(client, kind->cmd, &request));
+		EXPECT_ROW(kind->name, EINVAL,
+			   call(client, kind->cmd, &request));
 
 		/* What lies past the size is neither read nor written. */
 		request.size = kind->min_size;
 		memset(rest, 0xa5, rest_bytes);
 		EXPECT_ROW(kind->name, 0, call(client, kind->cmd, &request));
-		EXPECT_ROW(kind->name, true, all_bytes_are(rest, rest_bytes, 0xa5));
+		EXPECT_ROW(kind->name, true,
+			   all_bytes_are(rest, rest_bytes, 0xa5));
 	}
 }
 
 CLIENT_TEST(long_structs)
 {
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		union request request = sound_request(client, kind);
 		__u8 *excess = (__u8 *)&request + kind->size;
 
 		request.size = UINT32_MAX;
-		EXPECT_ROW(kind->name, E2BIG, call(client, kind->cmd, &request));
+		EXPECT_ROW(kind->name, E2BIG,
+			   call(client, kind->cmd, &request));
 		request.size = kind->size + 8;
 		for (int i = 0; i < 8; i += 7) {
 			excess[i] = 1;
-			EXPECT_ROW(kind->name, E2BIG, call(client, kind->cmd, &request));
+			EXPECT_ROW(kind->name, E2BIG,
+				   call(client, kind->cmd, &request));
 			excess[i] = 0;
 		}
 		EXPECT_ROW(kind->name, 0, call(client, kind->cmd, &request));
@@ -113,16 +122,19 @@ static int spoilt(const struct client *client, const struct request_kind *kind,
 
 CLIENT_TEST(unknown_flags_and_reserved_fields)
 {
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		union request request = sound_request(client, kind);
 
 		/* Bit 0 means something to several. */
 		for (int bit = 1; bit < 32 && kind->flags_at; bit++)
 			EXPECT_ROW(kind->name, EOPNOTSUPP,
-				   spoilt(client, kind, request, kind->flags_at, 1u << bit));
+				   spoilt(client, kind, request, kind->flags_at,
+					  1u << bit));
 		if (kind->reserved_at)
 			EXPECT_ROW(kind->name, EOPNOTSUPP,
-				   spoilt(client, kind, request, kind->reserved_at, 1));
+				   spoilt(client, kind, request,
+					  kind->reserved_at, 1));
 		EXPECT_ROW(kind->name, 0, call(client, kind->cmd, &request));
 	}
 }
@@ -133,7 +145,8 @@ CLIENT_TEST(bad_ids)
 	__u32 stale = timeline_create(client);
 
 	ASSERT_EQ(0, destroy(client, stale));
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		const __u32 ids[] = { 0, stale, NO_ID, UINT32_MAX, program };
 		/* The last is of the wrong kind, unless any kind will do. */
 		size_t count = COUNT(ids) - (kind->cmd == HETACC_DESTROY);
@@ -141,7 +154,8 @@ CLIENT_TEST(bad_ids)
 
 		for (size_t i = 0; i < count && kind->id_at; i++)
 			EXPECT_ROW(kind->name, ENOENT,
-				   spoilt(client, kind, request, kind->id_at, ids[i]));
+				   spoilt(client, kind, request, kind->id_at,
+					  ids[i]));
 	}
 }
 
@@ -150,7 +164,8 @@ CLIENT_TEST(unreadable_arguments)
 	char *pages = map_pages((size_t)2 * PAGE, PROT_READ | PROT_WRITE);
 
 	ASSERT_EQ(0, mprotect(pages + PAGE, PAGE, PROT_NONE));
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		union request request = sound_request(client, kind);
 		size_t readable = kind->size - 4;
 		void *cut = memcpy(pages + PAGE - readable, &request, readable);
@@ -162,8 +177,10 @@ CLIENT_TEST(unreadable_arguments)
 
 CLIENT_TEST(a_lost_reply_undoes_the_call)
 {
-	FOR_EACH_REQUEST(kind) {
-		union request *request = map_pages(PAGE, PROT_READ | PROT_WRITE);
+	FOR_EACH_REQUEST(kind)
+	{
+		union request *request =
+			map_pages(PAGE, PROT_READ | PROT_WRITE);
 		__u64 before;
 
 		*request = sound_request(client, kind);
@@ -179,7 +196,8 @@ CLIENT_TEST(a_lost_reply_undoes_the_call)
 /* Copying the argument must not need a lock that the ioctl holds. */
 CLIENT_TEST(arguments_in_device_memory)
 {
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		struct buffer buffer = buffer_create(client, PAGE);
 		union request *request = (union request *)buffer.words;
 
@@ -192,10 +210,12 @@ CLIENT_TEST(under_constant_signals)
 {
 	interrupt_every(2 * MS, 0);
 	for (__u32 round = 1; round <= 3; round++) {
-		FOR_EACH_REQUEST(kind) {
+		FOR_EACH_REQUEST(kind)
+		{
 			union request request = sound_request(client, kind);
 
-			EXPECT_ROW(kind->name, 0, call(client, kind->cmd, &request));
+			EXPECT_ROW(kind->name, 0,
+				   call(client, kind->cmd, &request));
 		}
 		check_add(client, round);
 	}

@@ -11,7 +11,8 @@
 #define THREADS 64
 #define BLOCKS 4
 
-static void close_client(const struct client *client, const struct buffer *mapped)
+static void close_client(const struct client *client,
+			 const struct buffer *mapped)
 {
 	MUST(!munmap(mapped->words, mapped->bytes) && !close(client->fd));
 }
@@ -27,11 +28,13 @@ CLIENT_TEST(ids_and_addresses_are_private)
 	secret = buffer_create(&owner, PAGE);
 	memset(secret.words, 1, PAGE);
 
-	EXPECT_EQ(ENOENT, TRY(client, map, .buffer = secret.id, .address = PAGE, .bytes = 1));
+	EXPECT_EQ(ENOENT, TRY(client, map, .buffer = secret.id, .address = PAGE,
+			      .bytes = 1));
 	EXPECT_EQ(ENOENT, TRY(client, buffer_export, .buffer = secret.id));
 	EXPECT_EQ(ENOENT, TRY(client, unmap, .address = secret.address));
 	EXPECT_EQ(ENOENT, destroy(client, secret.id));
-	EXPECT_EQ(NULL, client_mmap(client, (__u64)secret.id * PAGE, PAGE, PROT_READ));
+	EXPECT_EQ(NULL, client_mmap(client, (__u64)secret.id * PAGE, PAGE,
+				    PROT_READ));
 	EXPECT_EQ(EIO, run(&queue, &FILL(secret.address, 2, PAGE)));
 	EXPECT_TRUE(all_bytes_are(secret.words, PAGE, 1));
 }
@@ -39,16 +42,21 @@ CLIENT_TEST(ids_and_addresses_are_private)
 CLIENT_TEST(one_address_is_two_buffers)
 {
 	struct client other = client_open("/dev/hetacc");
-	struct buffer ours = buffer_create(client, PAGE), theirs = buffer_create(&other, PAGE);
-	struct queue our_queue = queue_create(client, 0), their_queue = queue_create(&other, 0);
-	__u32 our_add = load(client, add_image()), their_add = load(&other, add_image());
+	struct buffer ours = buffer_create(client, PAGE),
+		      theirs = buffer_create(&other, PAGE);
+	struct queue our_queue = queue_create(client, 0),
+		     their_queue = queue_create(&other, 0);
+	__u32 our_add = load(client, add_image()),
+	      their_add = load(&other, add_image());
 	__u64 at = ours.address;
 
 	/* Workers go from one to the other, and must remember no translation. */
 	ASSERT_EQ(at, theirs.address);
 	for (int i = 0; i < 50; i++) {
-		ASSERT_EQ(0, submit(&our_queue, &LAUNCH(our_add, 4, 256, at, at, 0x01010101)));
-		ASSERT_EQ(0, submit(&their_queue, &LAUNCH(their_add, 4, 256, at, at, 0x02020202)));
+		ASSERT_EQ(0, submit(&our_queue, &LAUNCH(our_add, 4, 256, at, at,
+							0x01010101)));
+		ASSERT_EQ(0, submit(&their_queue, &LAUNCH(their_add, 4, 256, at,
+							  at, 0x02020202)));
 	}
 	ASSERT_EQ(0, finish(&our_queue) | finish(&their_queue));
 	EXPECT_TRUE(all_bytes_are(ours.words, PAGE, 50));
@@ -80,10 +88,12 @@ static struct hetacc_insn *visit_windows(struct hetacc_insn *next, bool stain)
 		__u32 offset = i % WINDOW_WORDS * sizeof(__u32);
 
 		if (stain) {
-			*next++ = INSN(ST_32, .a = window, .b = IN(ZERO), .c = R(1), .imm = offset);
+			*next++ = INSN(ST_32, .a = window, .b = IN(ZERO),
+				       .c = R(1), .imm = offset);
 			continue;
 		}
-		*next++ = INSN(LD_32, .dst = R(1), .a = window, .b = IN(ZERO), .imm = offset);
+		*next++ = INSN(LD_32, .dst = R(1), .a = window, .b = IN(ZERO),
+			       .imm = offset);
 		*next++ = INSN(OR_32, .dst = R(0), .a = R(0), .b = R(1));
 	}
 	return next;
@@ -101,7 +111,8 @@ static struct image state_image(bool stain)
 	struct image image;
 
 	for (int i = 0; i < REGS && stain; i++) {
-		*next++ = INSN(LD_32, .mod = WORDS, .dst = R(i), .a = IN(SRC), .b = IN(THREAD));
+		*next++ = INSN(LD_32, .mod = WORDS, .dst = R(i), .a = IN(SRC),
+			       .b = IN(THREAD));
 		*next++ = INSN(PACK, .dst = D(i), .a = R(i), .b = R(i));
 	}
 	for (int i = 0; i < REGS && !stain; i++)
@@ -145,12 +156,15 @@ CLIENT_TEST(registers_stacks_and_shared_memory_hold_nothing_of_others)
 	for (__u32 round = 0; round < 4; round++) {
 		struct client other = client_open("/dev/hetacc");
 		struct buffer stain = buffer_create(&other, PAGE);
-		struct queue theirs = queue_create(&other, 0), ours = queue_create(client, 0);
+		struct queue theirs = queue_create(&other, 0),
+			     ours = queue_create(client, 0);
 		__u32 flags = round & HETACC_LAUNCH_PLAIN;
 
 		memset(stain.words, (__u8)STAIN, PAGE);
-		ASSERT_EQ(0, run(&theirs, &LAUNCH(load(&other, state_image(true)), BLOCKS,
-						  THREADS, stain.address, stain.address, 0)));
+		ASSERT_EQ(0,
+			  run(&theirs, &LAUNCH(load(&other, state_image(true)),
+					       BLOCKS, THREADS, stain.address,
+					       stain.address, 0)));
 		/* The method works: a queue does find its own leavings. */
 		EXPECT_NE(0, peek(&other, &theirs, flags));
 
@@ -171,7 +185,8 @@ CLIENT_TEST(an_arena_holds_no_kernel_address)
 	struct buffer out = buffer_create(client, bytes);
 	struct queue queue = queue_create(client, 0);
 	const __u64 *found = (const __u64 *)out.words;
-	struct launch dump = LAUNCH(load(client, add_image()), 1, 1024, 0, 0, 0);
+	struct launch dump =
+		LAUNCH(load(client, add_image()), 1, 1024, 0, 0, 0);
 
 	dump.cmd.shared_bytes = bytes;
 	dump.params = (struct params){ out.address, HETACC_WINDOW_SHARED, 0 };
@@ -181,18 +196,22 @@ CLIENT_TEST(an_arena_holds_no_kernel_address)
 					 .dst = out.address, .value = 2000)));
 
 	for (__u32 done = 0; done < bytes; done += PAGE) {
-		dump.params = (struct params){ out.address + done, HETACC_WINDOW_SHARED + done, 0 };
+		dump.params = (struct params){ out.address + done,
+					       HETACC_WINDOW_SHARED + done, 0 };
 		ASSERT_EQ(0, submit(&queue, &dump));
 	}
 	ASSERT_EQ(0, finish(&queue));
 	EXPECT_FALSE(all_bytes_are(found, bytes, 0));
 	for (size_t i = 0; i < bytes / sizeof(*found); i++) {
 		/* The direct map and vmalloc; then the kernel's and modules' own. */
-		bool heap = found[i] >> 47 == 0x1ffff && found[i] >> 40 != 0xffffff;
-		bool text = found[i] >> 31 == 0x1ffffffff && (__u32)found[i] % PAGE &&
+		bool heap = found[i] >> 47 == 0x1ffff &&
+			    found[i] >> 40 != 0xffffff;
+		bool text = found[i] >> 31 == 0x1ffffffff &&
+			    (__u32)found[i] % PAGE &&
 			    (__u32)found[i] < 0xe0000000;
 
-		ASSERT_FALSE(heap || text) TH_LOG("word %zu is %#llx", i, found[i]);
+		ASSERT_FALSE(heap || text)
+		TH_LOG("word %zu is %#llx", i, found[i]);
 	}
 }
 
@@ -221,7 +240,8 @@ CLIENT_TEST(commands_and_programs_are_read_once)
 CLIENT_TEST(a_program_and_a_command_change_during_the_call)
 {
 	struct image sound = add_image();
-	struct hetacc_image *head = memcpy(map_shared(PAGE), sound.head, sound.bytes);
+	struct hetacc_image *head =
+		memcpy(map_shared(PAGE), sound.head, sound.bytes);
 	volatile __u16 *operand = &((struct hetacc_insn *)(head + 1))[2].a;
 	struct launch *launch = map_shared(PAGE);
 	volatile __u32 *threads = launch->cmd.block;
@@ -238,8 +258,9 @@ CLIENT_TEST(a_program_and_a_command_change_during_the_call)
 	}
 
 	while (now_ns() < end || !runs) {
-		struct hetacc_program_load args = ARGS(program_load, .image = (uintptr_t)head,
-						       .image_bytes = sound.bytes);
+		struct hetacc_program_load args =
+			ARGS(program_load, .image = (uintptr_t)head,
+			     .image_bytes = sound.bytes);
 		int error = call(client, HETACC_PROGRAM_LOAD, &args);
 
 		if (error == ENOEXEC)

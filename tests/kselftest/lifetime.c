@@ -18,7 +18,8 @@ CLIENT_TEST(a_queued_job_keeps_what_it_needs)
 	__u32 unwanted = timeline_create(client);
 
 	ASSERT_EQ(0, submit(&queue, &SIGNAL(unwanted, 1)));
-	ASSERT_EQ(0, submit(&queue, &LAUNCH(program, 1, 1, buffer.address, buffer.address, 8)));
+	ASSERT_EQ(0, submit(&queue, &LAUNCH(program, 1, 1, buffer.address,
+					    buffer.address, 8)));
 	ASSERT_EQ(0, destroy(client, unwanted));
 	ASSERT_EQ(0, destroy(client, program));
 	ASSERT_EQ(0, destroy(client, buffer.id));
@@ -105,11 +106,14 @@ CLIENT_TEST(a_pin_outlives_its_process)
 	pid_t child = fork_child();
 
 	if (!child) {
-		void *page = memset(map_pages(PAGE, PROT_READ | PROT_WRITE), 6, PAGE);
-		__u32 id = DO(client, buffer_pin, .user_address = (uintptr_t)page,
-			      .bytes = PAGE).buffer;
+		void *page = memset(map_pages(PAGE, PROT_READ | PROT_WRITE), 6,
+				    PAGE);
+		__u32 id = DO(client, buffer_pin,
+			      .user_address = (uintptr_t)page, .bytes = PAGE)
+				   .buffer;
 
-		_exit(TRY(client, map, .buffer = id, .address = PAGE, .bytes = PAGE));
+		_exit(TRY(client, map, .buffer = id, .address = PAGE,
+			  .bytes = PAGE));
 	}
 	ASSERT_EQ(0, child_status(child));
 	ASSERT_EQ(0, run(&queue, &COPY(out.address, PAGE, PAGE)));
@@ -126,7 +130,8 @@ CLIENT_TEST(an_id_is_destroyed_as_it_is_made)
 	size_t count = 0;
 	pid_t child;
 
-	FOR_EACH_REQUEST(kind) {
+	FOR_EACH_REQUEST(kind)
+	{
 		if (!kind->replies || kind->id_at)
 			continue;
 		makers[count] = kind;
@@ -206,7 +211,7 @@ static void keep_looking(struct client *client, volatile __u32 *victim)
 CLIENT_TEST(everything_at_once)
 {
 	void (*const steps[])(struct client *, volatile __u32 *) = {
-		keep_working,	keep_working,	 keep_submitting,
+		keep_working,	keep_working, keep_submitting,
 		keep_reopening, keep_looking, keep_cancelling,
 	};
 	volatile __u32 *victim = map_shared(sizeof(*victim));

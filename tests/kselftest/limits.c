@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* Each limit can be reached, gives its errno past that, and recovers. */
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "fixture.h"
 
 #define CGROUP "/sys/fs/cgroup/hetacc-test/"
-#define MAX_CLIENTS 1024
+#define FEW 20
 
-static const char *const settings[] = { SYSFS "memory_client_max",
-					SYSFS "pinned_client_max",
-					SYSFS "state_client_max" };
+static const char *const settings[] = {
+	SYSFS "memory_client_max",    SYSFS "pinned_client_max",
+	SYSFS "state_client_max",     SYSFS "buffers_client_max",
+	SYSFS "mappings_client_max",  SYSFS "programs_client_max",
+	SYSFS "timelines_client_max", SYSFS "queues_client_max",
+	SYSFS "clients_max",
+};
 
 /* For the tests that change a setting, which is put back however they end. */
 FIXTURE(limited)
@@ -36,10 +39,12 @@ FIXTURE_TEARDOWN_PARENT(limited)
 
 TEST_F(limited, memory)
 {
-	struct client *client = &self->client, other = client_open("/dev/hetacc");
+	struct client *client = &self->client,
+		      other = client_open("/dev/hetacc");
 	struct buffer buffer;
 
-	EXPECT_EQ(EINVAL, write_number(SYSFS "memory_client_max", client->info.memory_total + 1));
+	EXPECT_EQ(EINVAL, write_number(SYSFS "memory_client_max",
+				       client->info.memory_total + 1));
 	EXPECT_EQ(EINVAL, write_text(SYSFS "memory_client_max", "-1"));
 	ASSERT_EQ(0, write_number(SYSFS "memory_client_max", MIB));
 	EXPECT_EQ(MIB, DO(client, query).max_memory);
@@ -66,9 +71,11 @@ TEST_F(limited, pinned_pages)
 	ASSERT_EQ(0, write_number(SYSFS "pinned_client_max", MIB));
 	EXPECT_EQ(MIB, DO(client, query).max_pinned);
 	id = DO(client, buffer_pin, .user_address = pages, .bytes = MIB).buffer;
-	EXPECT_EQ(ENOSPC, TRY(client, buffer_pin, .user_address = pages, .bytes = PAGE));
+	EXPECT_EQ(ENOSPC, TRY(client, buffer_pin, .user_address = pages,
+			      .bytes = PAGE));
 	ASSERT_EQ(0, destroy(client, id));
-	EXPECT_EQ(0, TRY(client, buffer_pin, .user_address = pages, .bytes = PAGE));
+	EXPECT_EQ(0, TRY(client, buffer_pin, .user_address = pages,
+			 .bytes = PAGE));
 }
 
 TEST_F(limited, arenas_and_commands)
@@ -121,7 +128,8 @@ TEST_F(limited, the_cgroup_pays)
 {
 	struct client *client = &self->client;
 	struct queue queue = queue_create(client, 0);
-	struct launch launch = LAUNCH(load(client, ASSEMBLE(INSN(EXIT))), 2, 1, 0, 0, 0);
+	struct launch launch =
+		LAUNCH(load(client, ASSEMBLE(INSN(EXIT))), 2, 1, 0, 0, 0);
 	__u64 before;
 	__u32 id;
 
@@ -144,7 +152,8 @@ TEST_F(limited, a_full_cgroup_gives_enomem_and_kills_nobody)
 	join_cgroup();
 	ASSERT_EQ(0, write_number(CGROUP "memory.max", 8 * MIB));
 	EXPECT_EQ(ENOMEM, TRY(client, buffer_create, .bytes = 16 * MIB));
-	EXPECT_EQ(0, number_after(read_text(CGROUP "memory.events"), "oom_kill "));
+	EXPECT_EQ(0,
+		  number_after(read_text(CGROUP "memory.events"), "oom_kill "));
 	EXPECT_EQ(0, read_number(SYSFS "memory_used"));
 	check_add(client, 1);
 }
@@ -155,7 +164,8 @@ CLIENT_TEST(one_arena)
 	struct image image = ASSEMBLE(INSN(EXIT));
 
 	image.head->local_bytes = HETACC_MAX_LOCAL_BYTES;
-	EXPECT_EQ(ENOSPC, submit(&queue, &LAUNCH(load(client, image), 1, HETACC_MAX_THREADS, 0, 0, 0)));
+	EXPECT_EQ(ENOSPC, submit(&queue, &LAUNCH(load(client, image), 1,
+						 HETACC_MAX_THREADS, 0, 0, 0)));
 }
 
 /*
@@ -176,64 +186,101 @@ static __u32 count_to_limit(const struct client *client, unsigned long cmd,
 	return count;
 }
 
-CLIENT_TEST(queues_and_timelines)
+TEST_F(limited, none_can_be_raised)
+{
+	for (size_t i = 3; i < COUNT(settings); i++)
+		EXPECT_ROW(settings[i], EINVAL,
+			   write_number(settings[i], self->saved[i] + 1));
+	EXPECT_EQ(1024, read_number(SYSFS "clients_max"));
+}
+
+TEST_F(limited, queues_and_timelines)
 {
 	struct hetacc_queue_create queue = ARGS(queue_create);
 	struct hetacc_timeline_create timeline = ARGS(timeline_create);
-	const struct hetacc_query *info = &client->info;
+	const struct client *client = &self->client;
 
-	EXPECT_EQ(info->max_queues, count_to_limit(client, HETACC_QUEUE_CREATE, &queue, &queue.queue));
+	ASSERT_EQ(0, write_number(SYSFS "queues_client_max", FEW));
+	ASSERT_EQ(0, write_number(SYSFS "timelines_client_max", FEW + 10));
+	EXPECT_EQ(FEW, DO(client, query).max_queues);
+	EXPECT_EQ(FEW + 10, DO(client, query).max_timelines);
+
+	EXPECT_EQ(FEW, count_to_limit(client, HETACC_QUEUE_CREATE, &queue,
+				      &queue.queue));
 	/* Each queue took a timeline, and so did the one that was destroyed. */
-	EXPECT_EQ(info->max_timelines - info->max_queues - 1,
-		  count_to_limit(client, HETACC_TIMELINE_CREATE, &timeline, &timeline.timeline));
+	EXPECT_EQ(9, count_to_limit(client, HETACC_TIMELINE_CREATE, &timeline,
+				    &timeline.timeline));
 	ASSERT_EQ(0, destroy(client, queue.queue));
 	EXPECT_EQ(ENOSPC, TRY(client, queue_create));
 }
 
-CLIENT_TEST(programs)
+/* A timeline that has lost its id keeps its slot while a queue counts on it. */
+CLIENT_TEST(every_slot_of_the_status_array)
+{
+	struct hetacc_timeline_create args = ARGS(timeline_create);
+	__u32 last = client->info.max_timelines - 1;
+
+	ASSERT_EQ(0, destroy(client, queue_create(client, 0).timeline));
+	EXPECT_EQ(last, count_to_limit(client, HETACC_TIMELINE_CREATE, &args,
+				       &args.timeline));
+	ASSERT_EQ(0, timeline_signal(client, args.timeline, 5));
+	EXPECT_EQ(5, client_status(client)[last].value);
+}
+
+TEST_F(limited, programs)
 {
 	struct image image = ASSEMBLE(INSN(EXIT));
-	struct hetacc_program_load args = ARGS(program_load, .image = (uintptr_t)image.head,
+	struct hetacc_program_load args = ARGS(program_load,
+					       .image = (uintptr_t)image.head,
 					       .image_bytes = image.bytes);
 
-	EXPECT_EQ(client->info.max_programs, count_to_limit(client, HETACC_PROGRAM_LOAD, &args, &args.program));
+	ASSERT_EQ(0, write_number(SYSFS "programs_client_max", FEW));
+	EXPECT_EQ(FEW, DO(&self->client, query).max_programs);
+	EXPECT_EQ(FEW, count_to_limit(&self->client, HETACC_PROGRAM_LOAD, &args,
+				      &args.program));
 	free(image.head);
 }
 
-/* Imports are buffers that take no memory. */
-CLIENT_TEST(buffers)
+TEST_F(limited, buffers)
 {
-	__u32 id = DO(client, buffer_create, .bytes = 1).buffer;
-	struct hetacc_buffer_import args =
-		ARGS(buffer_import, .fd = DO(client, buffer_export, .buffer = id).fd);
+	struct hetacc_buffer_create args = ARGS(buffer_create, .bytes = 1);
+	const struct client *client = &self->client;
 
-	EXPECT_EQ(client->info.max_buffers - 1, count_to_limit(client, HETACC_BUFFER_IMPORT, &args, &args.buffer));
-	EXPECT_EQ(ENOSPC, TRY(client, buffer_create, .bytes = 1));
-	EXPECT_EQ(PAGE, read_number(SYSFS "memory_used"));
+	ASSERT_EQ(0, write_number(SYSFS "buffers_client_max", FEW));
+	EXPECT_EQ(FEW, DO(client, query).max_buffers);
+	EXPECT_EQ(FEW, count_to_limit(client, HETACC_BUFFER_CREATE, &args,
+				      &args.buffer));
+	EXPECT_EQ(
+		ENOSPC,
+		TRY(client, buffer_import,
+		    .fd = DO(client, buffer_export, .buffer = args.buffer).fd));
+	EXPECT_EQ(FEW, read_number(SYSFS "memory_used") / PAGE);
 }
 
-CLIENT_TEST(mappings)
+TEST_F(limited, mappings)
 {
-	struct hetacc_map args = ARGS(map, .buffer = DO(client, buffer_create, .bytes = 1).buffer,
-				      .address = PAGE, .bytes = 1);
+	const struct client *client = &self->client;
+	struct hetacc_map args = ARGS(
+		map, .buffer = DO(client, buffer_create, .bytes = 1).buffer,
+		.address = PAGE, .bytes = 1);
 
-	for (__u32 i = 0; i < client->info.max_mappings; i++, args.address += HETACC_MAP_ALIGN)
+	ASSERT_EQ(0, write_number(SYSFS "mappings_client_max", FEW));
+	EXPECT_EQ(FEW, DO(client, query).max_mappings);
+	for (int i = 0; i < FEW; i++, args.address += PAGE)
 		MUST(!call(client, HETACC_MAP, &args));
 	EXPECT_EQ(ENOSPC, call(client, HETACC_MAP, &args));
 	DO(client, unmap, .address = PAGE);
 	EXPECT_EQ(0, call(client, HETACC_MAP, &args));
 }
 
-CLIENT_TEST(clients)
+TEST_F(limited, clients)
 {
-	const rlim_t files = (rlim_t)2 * MAX_CLIENTS;
-
-	ASSERT_EQ(0, setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files, files }));
-	for (int i = 1; i < MAX_CLIENTS; i++)
+	ASSERT_EQ(0, write_number(SYSFS "clients_max", FEW));
+	for (int i = 1; i < FEW; i++)
 		MUST(open("/dev/hetacc", O_RDWR) >= 0);
 	EXPECT_EQ(-1, open("/dev/hetacc", O_RDWR));
 	EXPECT_EQ(ENOSPC, errno);
-	ASSERT_EQ(0, close(client->fd));
+	ASSERT_EQ(0, close(self->client.fd));
 	EXPECT_LE(0, open("/dev/hetacc", O_RDWR));
 }
 

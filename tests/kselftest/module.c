@@ -30,9 +30,11 @@ TEST_F_TIMEOUT(unloaded, bad_parameters, 90)
 
 static void copy_between(struct client *from, struct client *to)
 {
-	struct buffer src = buffer_create(from, PAGE), dst = buffer_create(to, PAGE);
+	struct buffer src = buffer_create(from, PAGE),
+		      dst = buffer_create(to, PAGE);
 	int fd = DO(from, buffer_export, .buffer = src.id).fd;
-	__u64 peer = map_buffer(to, DO(to, buffer_import, .fd = fd).buffer, PAGE, 0);
+	__u64 peer =
+		map_buffer(to, DO(to, buffer_import, .fd = fd).buffer, PAGE, 0);
 	struct queue queue = queue_create(to, 0);
 
 	memset(src.words, 8, PAGE);
@@ -44,7 +46,10 @@ TEST_F_TIMEOUT(unloaded, parameters, 90)
 {
 	struct client first, second, third;
 
-	ASSERT_EQ(0, load_module("devices=2 workers=1 memory_mb=4 watchdog_ms=60000 simd=portable"));
+	ASSERT_EQ(
+		0,
+		load_module(
+			"devices=2 workers=1 memory_mb=4 watchdog_ms=60000 simd=portable"));
 	first = client_open("/dev/hetacc");
 	second = client_open("/dev/hetacc1");
 	third = client_open("/dev/hetacc1");
@@ -147,7 +152,8 @@ TEST_F_TIMEOUT(unloaded, a_dmabuf_holds_the_module, 90)
 	ASSERT_EQ(0, load_module(""));
 	client = client_open("/dev/hetacc");
 	fd = DO(&client, buffer_export,
-		.buffer = DO(&client, buffer_create, .bytes = PAGE).buffer).fd;
+		.buffer = DO(&client, buffer_create, .bytes = PAGE).buffer)
+		     .fd;
 	ASSERT_EQ(0, close(client.fd));
 	ASSERT_EQ(0, write_text(DRIVER "unbind", "hetacc.0"));
 	page = mmap(NULL, PAGE, PROT_READ, MAP_SHARED, fd, 0);
@@ -161,10 +167,9 @@ TEST_F_TIMEOUT(unloaded, a_dmabuf_holds_the_module, 90)
 }
 
 /* Leave the module as the other tests expect to find it. */
-int main(int argc, char **argv)
+static void __attribute__((destructor)) restore_module(void)
 {
-	int status = test_harness_run(argc, argv);
-
 	MUST(!access("/dev/hetacc", F_OK) || !load_module(""));
-	return status;
 }
+
+TEST_HARNESS_MAIN

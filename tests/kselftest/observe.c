@@ -24,7 +24,8 @@ find(const char *text, const char *format, ...)
 
 CLIENT_TEST(sysfs)
 {
-	static const char *const levels[] = { "portable\n", "avx2\n", "avx512\n" };
+	static const char *const levels[] = { "portable\n", "avx2\n",
+					      "avx512\n" };
 	const struct hetacc_query *info = &client->info;
 	__u64 state = read_number(SYSFS "state_used");
 
@@ -34,7 +35,8 @@ CLIENT_TEST(sysfs)
 	EXPECT_EQ(info->max_memory, read_number(SYSFS "memory_client_max"));
 	EXPECT_EQ(info->max_pinned, read_number(SYSFS "pinned_client_max"));
 	EXPECT_EQ(2 * info->max_pinned, read_number(SYSFS "pinned_total"));
-	EXPECT_EQ(2 * read_number(SYSFS "state_client_max"), read_number(SYSFS "state_total"));
+	EXPECT_EQ(2 * read_number(SYSFS "state_client_max"),
+		  read_number(SYSFS "state_total"));
 	EXPECT_STREQ("1\n", read_text(SYSFS "clients"));
 
 	buffer_create(client, MIB);
@@ -52,13 +54,15 @@ CLIENT_TEST(fdinfo)
 	struct client idle = client_open("/dev/hetacc");
 	struct buffer buffer = buffer_create(client, MIB);
 	struct queue queue = queue_create(client, 0);
-	__u64 id = fdinfo_number(client->fd, "drm-driver:\thetacc\ndrm-client-id:");
+	__u64 id = fdinfo_number(client->fd,
+				 "drm-driver:\thetacc\ndrm-client-id:");
 	__u64 copy_ns, start = now_ns();
 
 	EXPECT_EQ(id, fdinfo_number(dup(client->fd), "drm-client-id:"));
 	EXPECT_NE(id, fdinfo_number(idle.fd, "drm-client-id:"));
 	EXPECT_EQ(MIB, fdinfo_number(client->fd, "drm-total-memory:"));
-	EXPECT_EQ(client->info.workers, fdinfo_number(client->fd, "drm-engine-capacity-compute:"));
+	EXPECT_EQ(client->info.workers,
+		  fdinfo_number(client->fd, "drm-engine-capacity-compute:"));
 
 	ASSERT_EQ(0, run(&queue, &FILL(buffer.address, 1, MIB)));
 	copy_ns = fdinfo_number(client->fd, "drm-engine-copy:");
@@ -83,11 +87,14 @@ CLIENT_TEST(debugfs)
 	const char *text = read_text(DEBUGFS "clients");
 
 	find(text, "client %llu: pid=%d comm=observe\n", id, getpid());
-	find(text, "  buffer %u: bytes=4096 pool=memory payer=%llu\n", buffer.id, id);
+	find(text, "  buffer %u: bytes=4096 pool=memory payer=%llu\n",
+	     buffer.id, id);
 	find(text, "  program %u: bytes=", program);
 	find(text, "  timeline %u: slot=1 value=0 failed=0\n", gate);
-	find(text, "  queue %u: timeline=%u priority=2 submitted=1 retired=0", queue.id, queue.timeline);
-	find(text, "  mapping %#llx: bytes=100 padded=100 rw\n", buffer.address);
+	find(text, "  queue %u: timeline=%u priority=2 submitted=1 retired=0",
+	     queue.id, queue.timeline);
+	find(text, "  mapping %#llx: bytes=100 padded=100 rw\n",
+	     buffer.address);
 
 	ASSERT_EQ(0, write_text(DEBUGFS "slices", "0"));
 	find(read_text(DEBUGFS "slices"), "count: 0\nlongest_ns: 0\n");
@@ -110,15 +117,19 @@ CLIENT_TEST(tracepoints)
 	EXPECT_EQ(0, run(&queue, &FILL(buffer.address, 1, PAGE)));
 	/* This takes the device's lock, so the job has been retired too. */
 	fault_of(&queue);
-	EXPECT_EQ(EIO, run(&queue, &LAUNCH(program, 1, 1, NOWHERE, buffer.address, 0)));
+	EXPECT_EQ(EIO, run(&queue,
+			   &LAUNCH(program, 1, 1, NOWHERE, buffer.address, 0)));
 	ASSERT_EQ(0, write_text(TRACING "events/hetacc/enable", "0"));
 
 	snprintf(who, sizeof(who), "client=%llu queue=%u", id, queue.id);
 	text = read_text(TRACING "trace");
 	text = find(text, "hetacc_submit: %s point=1 type=fill", who);
 	text = find(text, "hetacc_start: %s point=1 type=fill", who);
-	text = find(text, "hetacc_finish: %s point=1 type=fill operand=0 fault=0", who);
-	text = find(text, "hetacc_submit: %s point=2 type=launch operand=%u", who, program);
+	text = find(text,
+		    "hetacc_finish: %s point=1 type=fill operand=0 fault=0",
+		    who);
+	text = find(text, "hetacc_submit: %s point=2 type=launch operand=%u",
+		    who, program);
 	text = find(text, "hetacc_start: %s point=2 type=launch", who);
 	text = find(text, "hetacc_fault: %s point=2 kind=%d address=%#llx pc=3",
 		    who, HETACC_FAULT_ADDRESS, NOWHERE);

@@ -26,7 +26,8 @@ CLIENT_TEST(a_refusal_says_why)
 	EXPECT_STREQ("instr", log);
 	EXPECT_EQ('#', log[6]);
 	EXPECT_EQ(ENOEXEC, load_with_log(client, &image, NULL, sizeof(log)));
-	EXPECT_EQ(EFAULT, load_with_log(client, &image, map_pages(PAGE, PROT_READ), PAGE));
+	EXPECT_EQ(EFAULT, load_with_log(client, &image,
+					map_pages(PAGE, PROT_READ), PAGE));
 	free(image.head);
 }
 
@@ -82,7 +83,8 @@ CLIENT_TEST(the_longest_program)
 CLIENT_TEST(wrong_programs_only_fault)
 {
 	struct buffer buffer = buffer_create(client, PAGE);
-	const struct hetacc_insn store = INSN(ST_32, .a = IN(DST), .b = IN(ZERO), .c = IN(ONE));
+	const struct hetacc_insn store =
+		INSN(ST_32, .a = IN(DST), .b = IN(ZERO), .c = IN(ONE));
 	const struct {
 		const char *name;
 		struct hetacc_insn insn;
@@ -90,22 +92,37 @@ CLIENT_TEST(wrong_programs_only_fault)
 		__u32 kind;
 	} rows[] = {
 		{ "null", store, 0, HETACC_FAULT_ADDRESS },
-		{ "kernel text", store, 0xffffffff81000000, HETACC_FAULT_ADDRESS },
+		{ "kernel text", store, 0xffffffff81000000,
+		  HETACC_FAULT_ADDRESS },
 		{ "non-canonical", store, 1ull << 63, HETACC_FAULT_ADDRESS },
 		{ "the last word", store, -4ull, HETACC_FAULT_ADDRESS },
-		{ "a user pointer", store, (uintptr_t)buffer.words, HETACC_FAULT_ADDRESS },
-		{ "no shared memory", store, HETACC_WINDOW_SHARED, HETACC_FAULT_ADDRESS },
+		{ "a user pointer", store, (uintptr_t)buffer.words,
+		  HETACC_FAULT_ADDRESS },
+		{ "no shared memory", store, HETACC_WINDOW_SHARED,
+		  HETACC_FAULT_ADDRESS },
 		{ "no stack", store, HETACC_WINDOW_LOCAL, HETACC_FAULT_STACK },
-		{ "a parameter", store, HETACC_WINDOW_PARAM, HETACC_FAULT_READ_ONLY },
-		{ "a split lock", INSN(RED_32, .a = IN(DST), .b = IN(ZERO), .c = IN(ONE)),
+		{ "a parameter", store, HETACC_WINDOW_PARAM,
+		  HETACC_FAULT_READ_ONLY },
+		{ "a split lock",
+		  INSN(RED_32, .a = IN(DST), .b = IN(ZERO), .c = IN(ONE)),
 		  buffer.address + 62, HETACC_FAULT_MISALIGNED },
-		{ "endless recursion", INSN(CALL, .imm = 0), 0, HETACC_FAULT_STACK },
-		{ "a wild call", INSN(CALL_IND, .a = IN(DST)), 99, HETACC_FAULT_FUNCTION },
-		{ "a trap", INSN(TRAP, .a = IN(ONE), .b = IN(DST)), 0, HETACC_FAULT_TRAP },
-		{ "no such barrier", INSN(BAR, .a = IN(DST), .b = IN(ZERO)), 99, HETACC_FAULT_OPERAND },
-		{ "division by zero", INSN(DIV_S32, .dst = R(0), .a = IN(THREAD), .b = IN(ZERO)), 0, HETACC_FAULT_NONE },
-		{ "a quotient too large", INSN(DIV_S64, .dst = D(0), .a = IN(DST), .b = IN(VALUE)), 1ull << 63, HETACC_FAULT_NONE },
-		{ "0.0 / 0.0", INSN(DIV_F32, .dst = R(0), .a = IN(THREAD), .b = IN(ZERO)), 0, HETACC_FAULT_NONE },
+		{ "endless recursion", INSN(CALL, .imm = 0), 0,
+		  HETACC_FAULT_STACK },
+		{ "a wild call", INSN(CALL_IND, .a = IN(DST)), 99,
+		  HETACC_FAULT_FUNCTION },
+		{ "a trap", INSN(TRAP, .a = IN(ONE), .b = IN(DST)), 0,
+		  HETACC_FAULT_TRAP },
+		{ "no such barrier", INSN(BAR, .a = IN(DST), .b = IN(ZERO)), 99,
+		  HETACC_FAULT_OPERAND },
+		{ "division by zero",
+		  INSN(DIV_S32, .dst = R(0), .a = IN(THREAD), .b = IN(ZERO)), 0,
+		  HETACC_FAULT_NONE },
+		{ "a quotient too large",
+		  INSN(DIV_S64, .dst = D(0), .a = IN(DST), .b = IN(VALUE)),
+		  1ull << 63, HETACC_FAULT_NONE },
+		{ "0.0 / 0.0",
+		  INSN(DIV_F32, .dst = R(0), .a = IN(THREAD), .b = IN(ZERO)), 0,
+		  HETACC_FAULT_NONE },
 	};
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
@@ -115,7 +132,8 @@ CLIENT_TEST(wrong_programs_only_fault)
 		image.head->call_depth = 8;
 		EXPECT_ROW(rows[i].name, rows[i].kind ? EIO : 0,
 			   run(&queue, &LAUNCH(load(client, image), 1, 32,
-					       .dst = rows[i].dst, .value = UINT64_MAX)));
+					       .dst = rows[i].dst,
+					       .value = UINT64_MAX)));
 		EXPECT_ROW(rows[i].name, rows[i].kind, fault_of(&queue).kind);
 	}
 	EXPECT_TRUE(all_bytes_are(buffer.words, PAGE, 0));
@@ -127,16 +145,21 @@ CLIENT_TEST(rounding_is_not_the_clients)
 	const __u32 flush_and_round_up = 0xdfc0, tiny = 1, one = 0x3f800000;
 	struct buffer buffer = buffer_create(client, PAGE);
 	struct queue queue = queue_create(client, 0);
-	__u32 program = load(client, ASSEMBLE(
-		INSN(LD_32, .mod = WORDS, .dst = R(0), .a = IN(DST), .b = IN(THREAD)),
-		INSN(ADD_F32, .dst = R(0), .a = R(0), .b = IN(VALUE)),
-		INSN(ST_32, .mod = WORDS, .a = IN(DST), .b = IN(THREAD), .c = R(0)),
-		INSN(EXIT)));
+	__u32 program =
+		load(client, ASSEMBLE(INSN(LD_32, .mod = WORDS, .dst = R(0),
+					   .a = IN(DST), .b = IN(THREAD)),
+				      INSN(ADD_F32, .dst = R(0), .a = R(0),
+					   .b = IN(VALUE)),
+				      INSN(ST_32, .mod = WORDS, .a = IN(DST),
+					   .b = IN(THREAD), .c = R(0)),
+				      INSN(EXIT)));
 
 	buffer.words[1] = one;
 	__builtin_ia32_ldmxcsr(flush_and_round_up);
 	for (int i = 0; i < 20; i++)
-		ASSERT_EQ(0, run(&queue, &LAUNCH(program, 1, 32, .dst = buffer.address, .value = tiny)));
+		ASSERT_EQ(0, run(&queue,
+				 &LAUNCH(program, 1, 32, .dst = buffer.address,
+					 .value = tiny)));
 	EXPECT_EQ(flush_and_round_up, __builtin_ia32_stmxcsr());
 	EXPECT_EQ(20 * tiny, buffer.words[0]);
 	EXPECT_EQ(one, buffer.words[1]);

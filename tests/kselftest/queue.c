@@ -6,17 +6,20 @@
 
 CLIENT_TEST(copies_and_fills_have_rows)
 {
-	struct buffer a = buffer_create(client, PAGE), b = buffer_create(client, PAGE);
+	struct buffer a = buffer_create(client, PAGE),
+		      b = buffer_create(client, PAGE);
 	struct queue queue = queue_create(client, 0);
 	const char *text = (const char *)b.words;
 
-	ASSERT_EQ(0, submit(&queue, &COMMAND(fill, FILL, .dst = a.address + 1,
-					     .pattern = 0x6867666564636261,
-					     .width = 10, .height = 2, .dst_pitch = 100)));
+	ASSERT_EQ(0, submit(&queue,
+			    &COMMAND(fill, FILL, .dst = a.address + 1,
+				     .pattern = 0x6867666564636261, .width = 10,
+				     .height = 2, .dst_pitch = 100)));
 	ASSERT_EQ(0, submit(&queue, &FILL(b.address, '.', 24)));
-	ASSERT_EQ(0, run(&queue, &COMMAND(copy, COPY, .dst = b.address,
-					  .src = a.address + 2, .width = 9, .height = 2,
-					  .dst_pitch = 12, .src_pitch = 100)));
+	ASSERT_EQ(0, run(&queue,
+			 &COMMAND(copy, COPY, .dst = b.address,
+				  .src = a.address + 2, .width = 9, .height = 2,
+				  .dst_pitch = 12, .src_pitch = 100)));
 	EXPECT_STREQ("bcdefghab...bcdefghab...", text);
 	EXPECT_EQ(3, queue.point);
 }
@@ -43,7 +46,8 @@ CLIENT_TEST(stamps_tell_the_time)
 	struct queue queue = queue_create(client, 0);
 	__u64 before = now_ns(), stamp;
 
-	ASSERT_EQ(0, run(&queue, &COMMAND(stamp, STAMP, .dst = buffer.address)));
+	ASSERT_EQ(0,
+		  run(&queue, &COMMAND(stamp, STAMP, .dst = buffer.address)));
 	memcpy(&stamp, buffer.words, sizeof(stamp));
 	EXPECT_LE(before, stamp);
 	EXPECT_LE(stamp, now_ns());
@@ -51,8 +55,10 @@ CLIENT_TEST(stamps_tell_the_time)
 
 CLIENT_TEST(one_queue_waits_for_another)
 {
-	struct queue first = queue_create(client, 0), second = queue_create(client, 0);
-	struct buffer a = buffer_create(client, PAGE), b = buffer_create(client, PAGE);
+	struct queue first = queue_create(client, 0),
+		     second = queue_create(client, 0);
+	struct buffer a = buffer_create(client, PAGE),
+		      b = buffer_create(client, PAGE);
 	__u32 done = timeline_create(client);
 
 	ASSERT_EQ(0, submit(&second, &WAIT(first.timeline, 1)));
@@ -71,7 +77,8 @@ CLIENT_TEST(launches_run_in_order_as_the_arena_grows)
 	__u32 program = load(client, add_image()), gate = hold(&queue);
 
 	for (__u32 i = 1; i <= 4; i++) {
-		struct launch launch = LAUNCH(program, 2, 512, buffer.address, buffer.address, i);
+		struct launch launch = LAUNCH(program, 2, 512, buffer.address,
+					      buffer.address, i);
 
 		launch.cmd.shared_bytes = i << 16;
 		ASSERT_EQ(0, submit(&queue, &launch));
@@ -90,14 +97,16 @@ CLIENT_TEST(bad_submissions)
 
 	for (size_t i = 0; i < COUNT(waits); i++)
 		waits[i] = WAIT(queue.timeline, 0);
-	EXPECT_EQ(EINVAL, TRY(client, queue_create, .priority = HETACC_MAX_PRIORITY + 1));
+	EXPECT_EQ(EINVAL, TRY(client, queue_create,
+			      .priority = HETACC_MAX_PRIORITY + 1));
 	EXPECT_EQ(EINVAL, submit_bytes(&queue, waits, 0, 0));
 	EXPECT_EQ(EINVAL, submit_bytes(&queue, waits, sizeof(*waits) - 8, 0));
 	EXPECT_EQ(EINVAL, submit_bytes(&queue, waits, sizeof(*waits) + 4, 0));
 	EXPECT_EQ(EINVAL, submit_bytes(&queue, waits, sizeof(waits), 0));
 	EXPECT_EQ(EINVAL, submit_bytes(&queue, waits, UINT32_MAX, 0));
 	EXPECT_EQ(EFAULT, submit_bytes(&queue, NULL, sizeof(*waits), 0));
-	ASSERT_EQ(0, submit_bytes(&queue, waits, sizeof(waits) - sizeof(*waits), 0));
+	ASSERT_EQ(0, submit_bytes(&queue, waits, sizeof(waits) - sizeof(*waits),
+				  0));
 	EXPECT_EQ(HETACC_MAX_SUBMIT_COMMANDS, queue.point);
 
 	/* A command may grow as an ioctl's struct does. */
@@ -112,10 +121,10 @@ CLIENT_TEST(bad_submissions)
 }
 
 /* Submits @sound after one change to it, which is then called cmd. */
-#define CHANGED(queue, sound, change)        \
-	({                                   \
-		typeof(sound) cmd = (sound); \
-		(change);                    \
+#define CHANGED(queue, sound, change)                      \
+	({                                                 \
+		typeof(sound) cmd = (sound);               \
+		(change);                                  \
 		submit_bytes(queue, &cmd, sizeof(cmd), 0); \
 	})
 
@@ -129,7 +138,8 @@ CLIENT_TEST(bad_commands)
 	copy.height = 3;
 	fill.height = 3;
 	EXPECT_EQ(EOPNOTSUPP, CHANGED(queue, copy, cmd.header.type = 0));
-	EXPECT_EQ(EOPNOTSUPP, CHANGED(queue, copy, cmd.header.type = HETACC_CMD_STAMP + 1));
+	EXPECT_EQ(EOPNOTSUPP,
+		  CHANGED(queue, copy, cmd.header.type = HETACC_CMD_STAMP + 1));
 	EXPECT_EQ(EINVAL, CHANGED(queue, copy, cmd.header.size = 0));
 	EXPECT_EQ(EINVAL, CHANGED(queue, copy, cmd.header.size -= 8));
 	EXPECT_EQ(EINVAL, CHANGED(queue, copy, cmd.header.size += 8));
@@ -145,15 +155,18 @@ CLIENT_TEST(bad_commands)
 	EXPECT_EQ(EOVERFLOW, CHANGED(queue, fill, cmd.dst_pitch = 1ull << 63));
 	EXPECT_EQ(EOPNOTSUPP, CHANGED(queue, wait, cmd.reserved = 1));
 	EXPECT_EQ(ENOENT, CHANGED(queue, wait, cmd.timeline = queue->id));
-	EXPECT_EQ(EINVAL, submit(queue, &COMMAND(stamp, STAMP, .dst = PAGE + 4)));
+	EXPECT_EQ(EINVAL,
+		  submit(queue, &COMMAND(stamp, STAMP, .dst = PAGE + 4)));
 
-	EXPECT_EQ(0, submit(queue, &copy) | submit(queue, &fill) | submit(queue, &wait));
+	EXPECT_EQ(0, submit(queue, &copy) | submit(queue, &fill) |
+			     submit(queue, &wait));
 	EXPECT_EQ(4, queue->point);
 }
 
 CLIENT_TEST(bad_launches)
 {
-	const __u32 grid[] = { HETACC_MAX_GRID_X, HETACC_MAX_GRID_YZ, HETACC_MAX_GRID_YZ };
+	const __u32 grid[] = { HETACC_MAX_GRID_X, HETACC_MAX_GRID_YZ,
+			       HETACC_MAX_GRID_YZ };
 	struct launch one = LAUNCH(load(client, add_image()), 1, 1, 0, 0, 0);
 	struct queue held = queue_create(client, 0), *queue = &held;
 	struct launch many = one;
@@ -161,24 +174,41 @@ CLIENT_TEST(bad_launches)
 	hold(queue);
 	for (int axis = 0; axis < 3; axis++) {
 		EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.grid[axis] = 0));
-		EXPECT_EQ(0, CHANGED(queue, one, cmd.cmd.grid[axis] = grid[axis]));
-		EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.grid[axis] = grid[axis] + 1));
+		EXPECT_EQ(0,
+			  CHANGED(queue, one, cmd.cmd.grid[axis] = grid[axis]));
+		EXPECT_EQ(EINVAL, CHANGED(queue, one,
+					  cmd.cmd.grid[axis] = grid[axis] + 1));
 		EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.block[axis] = 0));
-		EXPECT_EQ(0, CHANGED(queue, one, cmd.cmd.block[axis] = HETACC_MAX_THREADS));
-		EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.block[axis] = HETACC_MAX_THREADS + 1));
-		EXPECT_EQ(EOPNOTSUPP, CHANGED(queue, one, cmd.cmd.reserved[axis] = 1));
+		EXPECT_EQ(0, CHANGED(queue, one,
+				     cmd.cmd.block[axis] = HETACC_MAX_THREADS));
+		EXPECT_EQ(EINVAL, CHANGED(queue, one,
+					  cmd.cmd.block[axis] =
+						  HETACC_MAX_THREADS + 1));
+		EXPECT_EQ(EOPNOTSUPP,
+			  CHANGED(queue, one, cmd.cmd.reserved[axis] = 1));
 	}
-	EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.block[0] = cmd.cmd.block[1] = 33));
-	EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.block[0] = cmd.cmd.block[1] = 65536));
-	EXPECT_EQ(0, CHANGED(queue, one, cmd.cmd.shared_bytes = HETACC_MAX_SHARED_BYTES));
-	EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.shared_bytes = HETACC_MAX_SHARED_BYTES + 1));
-	EXPECT_EQ(EINVAL, CHANGED(queue, one, cmd.cmd.shared_bytes = UINT32_MAX));
+	EXPECT_EQ(EINVAL, CHANGED(queue, one,
+				  cmd.cmd.block[0] = cmd.cmd.block[1] = 33));
+	EXPECT_EQ(EINVAL, CHANGED(queue, one,
+				  cmd.cmd.block[0] = cmd.cmd.block[1] = 65536));
+	EXPECT_EQ(0, CHANGED(queue, one,
+			     cmd.cmd.shared_bytes = HETACC_MAX_SHARED_BYTES));
+	EXPECT_EQ(EINVAL,
+		  CHANGED(queue, one,
+			  cmd.cmd.shared_bytes = HETACC_MAX_SHARED_BYTES + 1));
+	EXPECT_EQ(EINVAL,
+		  CHANGED(queue, one, cmd.cmd.shared_bytes = UINT32_MAX));
 	EXPECT_EQ(EOPNOTSUPP, CHANGED(queue, one, cmd.cmd.flags = 2));
-	EXPECT_EQ(ENOENT, CHANGED(queue, one, cmd.cmd.program = queue->timeline));
+	EXPECT_EQ(ENOENT,
+		  CHANGED(queue, one, cmd.cmd.program = queue->timeline));
 
-	many.cmd.grid[0] = HETACC_MAX_GROUP_BLOCKS * (HETACC_MAX_GROUP_BLOCKS + 1);
-	EXPECT_EQ(0, CHANGED(queue, many, cmd.cmd.group_blocks = HETACC_MAX_GROUP_BLOCKS));
-	EXPECT_EQ(EINVAL, CHANGED(queue, many, cmd.cmd.group_blocks = HETACC_MAX_GROUP_BLOCKS + 1));
+	many.cmd.grid[0] =
+		HETACC_MAX_GROUP_BLOCKS * (HETACC_MAX_GROUP_BLOCKS + 1);
+	EXPECT_EQ(0, CHANGED(queue, many,
+			     cmd.cmd.group_blocks = HETACC_MAX_GROUP_BLOCKS));
+	EXPECT_EQ(EINVAL,
+		  CHANGED(queue, many,
+			  cmd.cmd.group_blocks = HETACC_MAX_GROUP_BLOCKS + 1));
 	EXPECT_EQ(EINVAL, CHANGED(queue, many, cmd.cmd.group_blocks = 5));
 	EXPECT_EQ(EINVAL, CHANGED(queue, many, cmd.cmd.cluster_blocks = 2));
 
@@ -195,7 +225,8 @@ CLIENT_TEST(a_batch_is_all_or_nothing)
 	EXPECT_EQ(ENOENT, submit_bytes(&queue, batch, sizeof(batch), 0));
 	ASSERT_EQ(0, run(&queue, &WAIT(id, 0)));
 	EXPECT_EQ(1, queue.point);
-	EXPECT_EQ(ETIMEDOUT, TRY(client, timeline_wait, .timeline = id, .value = 1));
+	EXPECT_EQ(ETIMEDOUT,
+		  TRY(client, timeline_wait, .timeline = id, .value = 1));
 }
 
 /* Returns a child that sleeps for room in @queue, and exits with the result. */
@@ -220,7 +251,8 @@ CLIENT_TEST(a_full_queue_makes_submit_wait)
 	pid_t child;
 
 	fill_ring(&queue, gate);
-	EXPECT_EQ(EBUSY, submit_bytes(&queue, &wait, sizeof(wait), HETACC_SUBMIT_NONBLOCK));
+	EXPECT_EQ(EBUSY, submit_bytes(&queue, &wait, sizeof(wait),
+				      HETACC_SUBMIT_NONBLOCK));
 	child = blocked_submitter(&queue);
 
 	interrupt_every(5 * MS, 0);
@@ -248,14 +280,16 @@ CLIENT_TEST(destroying_a_full_queue_wakes_its_submitters)
 
 CLIENT_TEST(a_fault_names_the_thread)
 {
-	struct buffer src = buffer_create(client, PAGE), dst = buffer_create(client, 400);
+	struct buffer src = buffer_create(client, PAGE),
+		      dst = buffer_create(client, 400);
 	struct queue queue = queue_create(client, 0);
 	__u32 program = load(client, add_image());
 	struct hetacc_fault fault = fault_of(&queue);
 
 	EXPECT_TRUE(all_bytes_are(&fault, sizeof(fault), 0));
 	ASSERT_EQ(0, submit(&queue, &FILL(src.address, 0, 1)));
-	EXPECT_EQ(EIO, run(&queue, &LAUNCH(program, 2, 64, dst.address, src.address, 1)));
+	EXPECT_EQ(EIO, run(&queue, &LAUNCH(program, 2, 64, dst.address,
+					   src.address, 1)));
 
 	fault = fault_of(&queue);
 	EXPECT_EQ(HETACC_FAULT_ADDRESS, fault.kind);
@@ -272,7 +306,8 @@ CLIENT_TEST(a_fault_names_the_thread)
 
 CLIENT_TEST(a_fault_fails_what_depends_on_it_and_no_more)
 {
-	struct queue bad = queue_create(client, 0), next = queue_create(client, 0);
+	struct queue bad = queue_create(client, 0),
+		     next = queue_create(client, 0);
 	struct buffer buffer = buffer_create(client, PAGE);
 	__u32 gate = hold(&bad), promised = timeline_create(client);
 

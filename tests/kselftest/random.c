@@ -13,9 +13,22 @@
 /* Sizes stay small or absurd: those between only take long to allocate. */
 static __u32 random_word(__u64 *state, __u32 old)
 {
-	static const __u32 edges[] = { 0, 1, 7, 8, 255, 256, PAGE - 1, PAGE, 65536,
-				       INT32_MAX, 1u << 31, -PAGE, -8, -1,
-				       HETACC_WINDOW_SHARED, HETACC_WINDOW_PEERS };
+	static const __u32 edges[] = { 0,
+				       1,
+				       7,
+				       8,
+				       255,
+				       256,
+				       PAGE - 1,
+				       PAGE,
+				       65536,
+				       INT32_MAX,
+				       1u << 31,
+				       -PAGE,
+				       -8,
+				       -1,
+				       HETACC_WINDOW_SHARED,
+				       HETACC_WINDOW_PEERS };
 
 	switch (random_below(state, 4)) {
 	case 0:
@@ -35,7 +48,8 @@ static void spoil(__u64 *state, void *start, size_t bytes)
 	__u32 *words = start;
 
 	for (int changes = random_below(state, 3); changes; changes--) {
-		__u32 *word = &words[random_below(state, bytes / sizeof(*words))];
+		__u32 *word =
+			&words[random_below(state, bytes / sizeof(*words))];
 
 		*word = random_word(state, *word);
 	}
@@ -53,9 +67,10 @@ static void spoil_payload(__u64 *state, __u64 *pointer, size_t bytes)
 
 static bool is_documented(int error)
 {
-	static const int errors[] = { 0, E2BIG, EOPNOTSUPP, EINVAL, EOVERFLOW, EFAULT,
-				      ENOENT, EEXIST, ENOEXEC, ENOMEM, ENOSPC, EBUSY,
-				      ETIMEDOUT, EIO, EBADF };
+	static const int errors[] = { 0,	 E2BIG,	 EOPNOTSUPP, EINVAL,
+				      EOVERFLOW, EFAULT, ENOENT,     EEXIST,
+				      ENOEXEC,	 ENOMEM, ENOSPC,     EBUSY,
+				      ETIMEDOUT, EIO,	 EBADF };
 
 	for (size_t i = 0; i < COUNT(errors); i++)
 		if (errors[i] == error)
@@ -70,11 +85,13 @@ static void follow_up(struct client *client, unsigned long cmd,
 	if (cmd == HETACC_PROGRAM_LOAD) {
 		struct queue queue = queue_create(client, 0);
 
-		MUST(is_documented(submit(&queue, &LAUNCH(request->program_load.program, 3, 40,
-							  address, address, 1))));
+		MUST(is_documented(
+			submit(&queue, &LAUNCH(request->program_load.program, 3,
+					       40, address, address, 1))));
 	} else if (cmd == HETACC_QUEUE_SUBMIT) {
 		/* Its gate was made just before its program and its queue. */
-		MUST(is_documented(timeline_signal(client, request->queue_submit.queue - 3, 1)));
+		MUST(is_documented(timeline_signal(
+			client, request->queue_submit.queue - 3, 1)));
 	}
 }
 
@@ -84,15 +101,17 @@ static bool play_round(struct client *client, __u64 *state, __u64 address)
 	size_t draw = random_below(state, REQUEST_KINDS + 10);
 	const struct request_kind *kind =
 		&request_kinds[draw < REQUEST_KINDS ? draw :
-			       draw % 2		    ? _IOC_NR(HETACC_PROGRAM_LOAD) :
-						      _IOC_NR(HETACC_QUEUE_SUBMIT)];
+			       draw % 2 ? _IOC_NR(HETACC_PROGRAM_LOAD) :
+					  _IOC_NR(HETACC_QUEUE_SUBMIT)];
 	union request request = sound_request(client, kind);
 	int error;
 
 	if (kind->cmd == HETACC_PROGRAM_LOAD)
-		spoil_payload(state, &request.program_load.image, request.program_load.image_bytes);
+		spoil_payload(state, &request.program_load.image,
+			      request.program_load.image_bytes);
 	if (kind->cmd == HETACC_QUEUE_SUBMIT)
-		spoil_payload(state, &request.queue_submit.commands, request.queue_submit.bytes);
+		spoil_payload(state, &request.queue_submit.commands,
+			      request.queue_submit.bytes);
 	if (draw < REQUEST_KINDS)
 		spoil(state, &request, kind->size);
 
@@ -120,7 +139,8 @@ CLIENT_TEST_TIMEOUT(spoilt_requests, 24 * 3600)
 		__u32 id = DO(&victim, buffer_create, .bytes = PAGE).buffer;
 
 		/* This is where the commands of a sound submit point. */
-		DO(&victim, map, .buffer = id, .address = NOWHERE, .bytes = PAGE);
+		DO(&victim, map, .buffer = id, .address = NOWHERE,
+		   .bytes = PAGE);
 		for (int i = 0; i < ROUNDS_PER_CLIENT; i++)
 			accepted += play_round(&victim, &state, NOWHERE);
 		closefrom(victim.fd);

@@ -31,7 +31,8 @@ static struct buffer *any_buffer(struct rogue *rogue)
 
 static struct buffer new_buffer(struct rogue *rogue)
 {
-	size_t bytes = 1 + random_below(&rogue->state, 1024 << random_below(&rogue->state, 9));
+	size_t bytes = 1 + random_below(&rogue->state,
+					1024 << random_below(&rogue->state, 9));
 	struct buffer buffer = buffer_create(&rogue->client, bytes);
 
 	MUST(all_bytes_are(buffer.words, bytes, 0));
@@ -43,7 +44,8 @@ static int submit_any(struct rogue *rogue, struct queue *queue)
 {
 	const struct buffer *dst = any_buffer(rogue), *src = any_buffer(rogue);
 	__u64 bytes = dst->bytes < src->bytes ? dst->bytes : src->bytes;
-	const struct queue *other = &rogue->queues[random_below(&rogue->state, QUEUES)];
+	const struct queue *other =
+		&rogue->queues[random_below(&rogue->state, QUEUES)];
 	union {
 		struct hetacc_cmd_header header;
 		struct hetacc_cmd_copy copy;
@@ -61,18 +63,23 @@ static int submit_any(struct rogue *rogue, struct queue *queue)
 	else if (draw < 9)
 		cmd.sync = WAIT(other->timeline, other->point);
 	else if (draw < 15)
-		cmd.launch = LAUNCH(rogue->add, bytes / 4 / 64 ?: 1, 64, dst->address, src->address, 1);
+		cmd.launch = LAUNCH(rogue->add, bytes / 4 / 64 ?: 1, 64,
+				    dst->address, src->address, 1);
 	else
 		cmd.launch = LAUNCH(rogue->endless, 3, 1, .dst = dst->address);
-	return submit_bytes(queue, &cmd, cmd.header.size, HETACC_SUBMIT_NONBLOCK);
+	return submit_bytes(queue, &cmd, cmd.header.size,
+			    HETACC_SUBMIT_NONBLOCK);
 }
 
 static void pin_and_fill(struct rogue *rogue, struct queue *queue)
 {
 	struct client *client = &rogue->client;
 	void *page = map_pages(PAGE, PROT_READ | PROT_WRITE);
-	__u32 id = DO(client, buffer_pin, .user_address = (uintptr_t)page, .bytes = PAGE).buffer;
-	struct buffer pinned = { id, map_buffer(client, id, PAGE, 0), PAGE, page };
+	__u32 id = DO(client, buffer_pin, .user_address = (uintptr_t)page,
+		      .bytes = PAGE)
+			   .buffer;
+	struct buffer pinned = { id, map_buffer(client, id, PAGE, 0), PAGE,
+				 page };
 
 	submit_bytes(queue, &FILL(pinned.address, 0xee, PAGE),
 		     sizeof(struct hetacc_cmd_fill), HETACC_SUBMIT_NONBLOCK);
@@ -82,7 +89,8 @@ static void pin_and_fill(struct rogue *rogue, struct queue *queue)
 /* Returns whether it met a failed queue. */
 static bool rogue_step(struct rogue *rogue)
 {
-	struct queue *queue = &rogue->queues[random_below(&rogue->state, QUEUES)];
+	struct queue *queue =
+		&rogue->queues[random_below(&rogue->state, QUEUES)];
 	struct client *client = &rogue->client;
 	struct buffer *buffer = any_buffer(rogue);
 	int error = 0;
@@ -96,14 +104,16 @@ static bool rogue_step(struct rogue *rogue)
 		pin_and_fill(rogue, queue);
 		break;
 	case 3:
-		MUST(!close(DO(client, buffer_export, .buffer = buffer->id).fd));
+		MUST(!close(
+			DO(client, buffer_export, .buffer = buffer->id).fd));
 		break;
 	case 4:
 		error = EBUSY;
 		break;
 	case 5 ... 7:
 		error = TRY(client, timeline_wait, .timeline = queue->timeline,
-			    .value = queue->point, .deadline_ns = now_ns() + 20 * MS);
+			    .value = queue->point,
+			    .deadline_ns = now_ns() + 20 * MS);
 		break;
 	default:
 		error = submit_any(rogue, queue);
@@ -112,7 +122,9 @@ static bool rogue_step(struct rogue *rogue)
 	MUST(!error || error == ETIMEDOUT || error == EIO || error == EBUSY);
 	if (error == EIO || error == EBUSY) {
 		queue_free(queue);
-		*queue = queue_create(client, random_below(&rogue->state, HETACC_MAX_PRIORITY + 1));
+		*queue = queue_create(client,
+				      random_below(&rogue->state,
+						   HETACC_MAX_PRIORITY + 1));
 	}
 	return error == EIO;
 }
@@ -133,7 +145,8 @@ static pid_t start_rogue(__u64 seed, struct tally *tally)
 	for (int i = 0; i < QUEUES; i++)
 		rogue.queues[i] = queue_create(&rogue.client, 0);
 	for (;;) {
-		__atomic_fetch_add(&tally->faults, rogue_step(&rogue), __ATOMIC_RELAXED);
+		__atomic_fetch_add(&tally->faults, rogue_step(&rogue),
+				   __ATOMIC_RELAXED);
 		__atomic_fetch_add(&tally->steps, 1, __ATOMIC_RELAXED);
 	}
 }

@@ -39,7 +39,8 @@ static int events(const struct client *client, int timeout_ms)
 
 CLIENT_TEST(values_only_rise)
 {
-	const volatile struct hetacc_timeline_status *status = client_status(client);
+	const volatile struct hetacc_timeline_status *status =
+		client_status(client);
 	struct hetacc_timeline_create made = DO(client, timeline_create);
 
 	EXPECT_EQ(0, wait_until(client, made.timeline, 0, 0));
@@ -47,14 +48,16 @@ CLIENT_TEST(values_only_rise)
 	EXPECT_EQ(0, timeline_signal(client, made.timeline, 5));
 	EXPECT_EQ(1ull << 40, status[made.slot].value);
 	EXPECT_EQ(0, wait_until(client, made.timeline, 1ull << 40, 0));
-	EXPECT_EQ(ETIMEDOUT, wait_until(client, made.timeline, (1ull << 40) + 1, 0));
+	EXPECT_EQ(ETIMEDOUT,
+		  wait_until(client, made.timeline, (1ull << 40) + 1, 0));
 	EXPECT_EQ(0, timeline_signal(client, made.timeline, UINT64_MAX));
 	EXPECT_EQ(0, wait_until(client, made.timeline, UINT64_MAX, 0));
 }
 
 CLIENT_TEST(a_slot_starts_afresh)
 {
-	const volatile struct hetacc_timeline_status *status = client_status(client);
+	const volatile struct hetacc_timeline_status *status =
+		client_status(client);
 	struct hetacc_timeline_create old = DO(client, timeline_create), new;
 
 	ASSERT_EQ(0, timeline_signal(client, old.timeline, 9));
@@ -70,7 +73,8 @@ CLIENT_TEST(a_wait_lasts_until_its_deadline)
 {
 	__u64 deadline_ns = now_ns() + 30 * MS;
 
-	EXPECT_EQ(ETIMEDOUT, wait_until(client, timeline_create(client), 1, deadline_ns));
+	EXPECT_EQ(ETIMEDOUT,
+		  wait_until(client, timeline_create(client), 1, deadline_ns));
 	EXPECT_GE(now_ns(), deadline_ns);
 }
 

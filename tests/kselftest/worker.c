@@ -21,7 +21,8 @@ static __u32 beats_of(const struct buffer *beats)
 CLIENT_TEST(workers_compute_while_the_client_sleeps)
 {
 	const __u32 blocks = 8, threads = 128;
-	struct buffer out = buffer_create(client, sizeof(__u32) * blocks * threads);
+	struct buffer out =
+		buffer_create(client, sizeof(__u32) * blocks * threads);
 	struct queue queue = queue_create(client, 0);
 	__u32 program = load(client, count_image()), rounds = 250;
 	__u64 theirs, ours;
@@ -30,15 +31,17 @@ CLIENT_TEST(workers_compute_while_the_client_sleeps)
 		rounds *= 4;
 		theirs = workers_cpu_ns();
 		ours = own_cpu_ns();
-		ASSERT_EQ(0, run(&queue, &LAUNCH(program, blocks, threads,
-						 .dst = out.address, .value = rounds)));
+		ASSERT_EQ(0, run(&queue,
+				 &LAUNCH(program, blocks, threads,
+					 .dst = out.address, .value = rounds)));
 		ours = own_cpu_ns() - ours;
 		theirs = workers_cpu_ns() - theirs;
 		for (__u32 i = 0; i < blocks * threads; i++)
 			ASSERT_EQ(i * rounds, out.words[i]);
 	} while (theirs < 300 * MS && rounds < 1u << 28);
 
-	TH_LOG("workers: %llu us of CPU, client: %llu us", theirs / 1000, ours / 1000);
+	TH_LOG("workers: %llu us of CPU, client: %llu us", theirs / 1000,
+	       ours / 1000);
 	EXPECT_GE(theirs, 300 * MS);
 	EXPECT_GT(theirs, 5 * ours);
 }
@@ -68,7 +71,8 @@ CLIENT_TEST(an_endless_kernel_is_shared_with_and_killed)
 	if (!child) {
 		struct client hog = client_open("/dev/hetacc");
 		struct buffer beats;
-		struct queue queue = start_endless(&hog, &beats, HETACC_MAX_PRIORITY);
+		struct queue queue =
+			start_endless(&hog, &beats, HETACC_MAX_PRIORITY);
 
 		*started = true;
 		_exit(TRY(&hog, timeline_wait, .timeline = queue.timeline,
@@ -94,8 +98,10 @@ static __u64 percent_of(const struct buffer *a, const struct buffer *b)
 	__u32 a_before = beats_of(a), b_before = beats_of(b);
 
 	MUST(!write_text(DEBUGFS "slices", "0"));
-	MUST(EVENTUALLY(number_after(read_text(DEBUGFS "slices"), "count:") > 300));
-	return 100ull * (beats_of(a) - a_before) / (beats_of(b) - b_before ?: 1);
+	MUST(EVENTUALLY(number_after(read_text(DEBUGFS "slices"), "count:") >
+			300));
+	return 100ull * (beats_of(a) - a_before) /
+	       (beats_of(b) - b_before ?: 1);
 }
 
 CLIENT_TEST(more_queues_buy_a_client_nothing)
@@ -109,7 +115,9 @@ CLIENT_TEST(more_queues_buy_a_client_nothing)
 	for (int i = 0; i < 8; i++) {
 		struct queue queue = queue_create(&greedy, HETACC_MAX_PRIORITY);
 
-		ASSERT_EQ(0, submit(&queue, &LAUNCH(program, 2 * greedy.info.workers, 1, .dst = theirs.address)));
+		ASSERT_EQ(0, submit(&queue,
+				    &LAUNCH(program, 2 * greedy.info.workers, 1,
+					    .dst = theirs.address)));
 	}
 	percent = percent_of(&theirs, &ours);
 	EXPECT_GE(percent, 70);

@@ -33,7 +33,8 @@ int destroy(const struct client *client, __u32 id)
 void *client_mmap(const struct client *client, __u64 offset, size_t bytes,
 		  int protection)
 {
-	void *pages = mmap(NULL, bytes, protection, MAP_SHARED, client->fd, offset);
+	void *pages =
+		mmap(NULL, bytes, protection, MAP_SHARED, client->fd, offset);
 
 	return pages == MAP_FAILED ? NULL : pages;
 }
@@ -43,7 +44,8 @@ client_status(const struct client *client)
 {
 	const struct hetacc_timeline_status *status;
 
-	status = client_mmap(client, 0, client->info.max_timelines * sizeof(*status),
+	status = client_mmap(client, 0,
+			     client->info.max_timelines * sizeof(*status),
 			     PROT_READ);
 	MUST(status);
 	return status;
@@ -62,7 +64,8 @@ __u64 map_buffer(struct client *client, __u32 id, __u64 bytes, __u32 flags)
 
 struct buffer buffer_create(struct client *client, size_t bytes)
 {
-	struct hetacc_buffer_create made = DO(client, buffer_create, .bytes = bytes);
+	struct hetacc_buffer_create made =
+		DO(client, buffer_create, .bytes = bytes);
 	struct buffer buffer = {
 		.id = made.buffer,
 		.address = map_buffer(client, made.buffer, bytes, 0),
@@ -100,9 +103,11 @@ int timeline_wait(const struct client *client, __u32 id, __u64 value)
 
 struct queue queue_create(const struct client *client, __u32 priority)
 {
-	struct hetacc_queue_create made = DO(client, queue_create, .priority = priority);
+	struct hetacc_queue_create made =
+		DO(client, queue_create, .priority = priority);
 
-	return (struct queue){ client, made.queue, made.timeline, made.slot, 0 };
+	return (struct queue){ client, made.queue, made.timeline, made.slot,
+			       0 };
 }
 
 void queue_free(const struct queue *queue)

@@ -25,31 +25,35 @@
 #define IOCTL_queue_submit HETACC_QUEUE_SUBMIT
 #define IOCTL_queue_fault HETACC_QUEUE_FAULT
 
-#define ARGS(name, ...) \
-	((struct hetacc_##name){ .size = sizeof(struct hetacc_##name), __VA_ARGS__ })
+#define ARGS(name, ...)                                                \
+	((struct hetacc_##name){ .size = sizeof(struct hetacc_##name), \
+				 __VA_ARGS__ })
 
 /* Makes an ioctl from the fields of its struct, and gives 0 or an errno. */
 #define TRY(client, name, ...) \
 	call(client, IOCTL_##name, &ARGS(name, __VA_ARGS__))
 
 /* The same for one that must succeed; gives the struct as it came back. */
-#define DO(client, name, ...)                                    \
-	({                                                       \
+#define DO(client, name, ...)                                         \
+	({                                                            \
 		struct hetacc_##name reply = ARGS(name, __VA_ARGS__); \
-		MUST(!call(client, IOCTL_##name, &reply));       \
-		reply;                                           \
+		MUST(!call(client, IOCTL_##name, &reply));            \
+		reply;                                                \
 	})
 
-#define COMMAND(name, kind, ...)                                          \
-	((struct hetacc_cmd_##name){                                      \
-		.header = { HETACC_CMD_##kind, sizeof(struct hetacc_cmd_##name) }, \
+#define COMMAND(name, kind, ...)                                \
+	((struct hetacc_cmd_##name){                            \
+		.header = { HETACC_CMD_##kind,                  \
+			    sizeof(struct hetacc_cmd_##name) }, \
 		__VA_ARGS__ })
 
-#define COPY(to, from, bytes) \
-	COMMAND(copy, COPY, .dst = (to), .src = (from), .width = (bytes), .height = 1)
-#define FILL(to, byte, bytes)                                               \
-	COMMAND(fill, FILL, .dst = (to), .pattern = 0x0101010101010101ull * (byte), \
-		.width = (bytes), .height = 1)
+#define COPY(to, from, bytes)                                             \
+	COMMAND(copy, COPY, .dst = (to), .src = (from), .width = (bytes), \
+		.height = 1)
+#define FILL(to, byte, bytes)                                                \
+	COMMAND(fill, FILL, .dst = (to),                                     \
+		.pattern = 0x0101010101010101ull * (byte), .width = (bytes), \
+		.height = 1)
 #define SIGNAL(id, to) COMMAND(sync, SIGNAL, .timeline = (id), .value = (to))
 #define WAIT(id, until) COMMAND(sync, WAIT, .timeline = (id), .value = (until))
 

@@ -16,6 +16,7 @@ static const struct hetacc_input inputs[INPUTS] = {
 	INPUT(BLOCK, BLOCK, 0),
 	INPUT(ZERO, CONSTANT, 0),
 	INPUT(ONE, CONSTANT, 1),
+	INPUT(FOUR, CONSTANT, 4),
 	INPUT(LOCAL, CONSTANT, HETACC_WINDOW_LOCAL),
 	INPUT(SHARED, CONSTANT, HETACC_WINDOW_SHARED),
 	INPUT(CLUSTER, CONSTANT, HETACC_WINDOW_CLUSTER),
@@ -70,7 +71,8 @@ __u32 load(const struct client *client, struct image image)
 struct image add_image(void)
 {
 	return ASSEMBLE(
-		INSN(MAD_32, .dst = R(0), .a = IN(BLOCK), .b = IN(THREADS), .c = IN(THREAD)),
+		INSN(MAD_32, .dst = R(0), .a = IN(BLOCK), .b = IN(THREADS),
+		     .c = IN(THREAD)),
 		INSN(LD_32, .mod = WORDS, .dst = R(1), .a = IN(SRC), .b = R(0)),
 		INSN(ADD_32, .dst = R(1), .a = R(1), .b = IN(VALUE)),
 		INSN(ST_32, .mod = WORDS, .a = IN(DST), .b = R(0), .c = R(1)),
@@ -80,16 +82,18 @@ struct image add_image(void)
 /* dst[i] = i * value, by that many additions. */
 struct image count_image(void)
 {
-	return ASSEMBLE(
-		INSN(MAD_32, .dst = R(0), .a = IN(BLOCK), .b = IN(THREADS), .c = IN(THREAD)),
-		INSN(MOV_32, .dst = R(1), .a = IN(ZERO)),
-		INSN(MOV_32, .dst = R(2), .a = IN(ZERO)), JOIN(),
-		INSN(ADD_32, .dst = R(1), .a = R(1), .b = R(0)),
-		INSN(ADD_32, .dst = R(2), .a = R(2), .b = IN(ONE)),
-		INSN(CMP_32, .mod = HETACC_CMP_LT, .dst = P(0), .a = R(2), .b = IN(VALUE)),
-		INSN(BRA_IF, .a = P(0), .imm = 3),
-		INSN(ST_32, .mod = WORDS, .a = IN(DST), .b = R(0), .c = R(1)),
-		INSN(EXIT));
+	return ASSEMBLE(INSN(MAD_32, .dst = R(0), .a = IN(BLOCK),
+			     .b = IN(THREADS), .c = IN(THREAD)),
+			INSN(MOV_32, .dst = R(1), .a = IN(ZERO)),
+			INSN(MOV_32, .dst = R(2), .a = IN(ZERO)), JOIN(),
+			INSN(ADD_32, .dst = R(1), .a = R(1), .b = R(0)),
+			INSN(ADD_32, .dst = R(2), .a = R(2), .b = IN(ONE)),
+			INSN(CMP_32, .mod = HETACC_CMP_LT, .dst = P(0),
+			     .a = R(2), .b = IN(VALUE)),
+			INSN(BRA_IF, .a = P(0), .imm = 3),
+			INSN(ST_32, .mod = WORDS, .a = IN(DST), .b = R(0),
+			     .c = R(1)),
+			INSN(EXIT));
 }
 
 /* Adds 1 to dst[0] for ever. */

@@ -10,7 +10,8 @@
 #define P(n) HETACC_OPERAND(HETACC_CLASS_P, n)
 #define IN(name) HETACC_OPERAND(HETACC_CLASS_INPUT, INPUT_##name)
 
-#define INSN(name, ...) ((struct hetacc_insn){ .op = HETACC_OP_##name, __VA_ARGS__ })
+#define INSN(name, ...) \
+	((struct hetacc_insn){ .op = HETACC_OP_##name, __VA_ARGS__ })
 #define JOIN() INSN(JOIN, .live = { ~0u, ~0u, ~0u })
 #define WORDS HETACC_MEM(2, 0) /* an index counts 32-bit words */
 
@@ -24,6 +25,7 @@ enum {
 	INPUT_BLOCK,
 	INPUT_ZERO,
 	INPUT_ONE,
+	INPUT_FOUR,
 	INPUT_LOCAL,
 	INPUT_SHARED,
 	INPUT_CLUSTER,
@@ -42,11 +44,12 @@ struct launch {
 };
 
 /* The rest of the arguments are the fields of a struct params. */
-#define LAUNCH(id, blocks, threads, ...)                                  \
-	((struct launch){ .cmd = { .header = { HETACC_CMD_LAUNCH, sizeof(struct launch) }, \
-				   .program = (id),                       \
-				   .grid = { (blocks), 1, 1 },            \
-				   .block = { (threads), 1, 1 } },        \
+#define LAUNCH(id, blocks, threads, ...)                                \
+	((struct launch){ .cmd = { .header = { HETACC_CMD_LAUNCH,       \
+					       sizeof(struct launch) }, \
+				   .program = (id),                     \
+				   .grid = { (blocks), 1, 1 },          \
+				   .block = { (threads), 1, 1 } },      \
 			  .params = { __VA_ARGS__ } })
 
 struct image {
@@ -58,8 +61,8 @@ struct image {
 /* The image has a few registers of each class, and no windows but parameters. */
 struct image assemble(const struct hetacc_insn *insns, size_t count);
 
-#define ASSEMBLE(...)                                             \
-	assemble((const struct hetacc_insn[]){ __VA_ARGS__ },     \
+#define ASSEMBLE(...)                                         \
+	assemble((const struct hetacc_insn[]){ __VA_ARGS__ }, \
 		 COUNT(((const struct hetacc_insn[]){ __VA_ARGS__ })))
 
 int try_load(const struct client *client, const struct image *image, __u32 *id);

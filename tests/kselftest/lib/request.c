@@ -49,7 +49,8 @@ static void prepare_map(struct client *client, union request *request)
 
 static void prepare_unmap(struct client *client, union request *request)
 {
-	request->unmap.address = map_buffer(client, bare_buffer(client), PAGE, 0);
+	request->unmap.address =
+		map_buffer(client, bare_buffer(client), PAGE, 0);
 }
 
 static void prepare_load(struct client *client, union request *request)
@@ -88,7 +89,8 @@ static void prepare_submit(struct client *client, union request *request)
 	__u32 gate = timeline_create(client);
 
 	batch.wait = WAIT(gate, 1);
-	batch.launch = LAUNCH(load(client, add_image()), 1, 1, NOWHERE, NOWHERE, 0);
+	batch.launch =
+		LAUNCH(load(client, add_image()), 1, 1, NOWHERE, NOWHERE, 0);
 	batch.copy = COPY(NOWHERE, NOWHERE, 1);
 	batch.signal = SIGNAL(gate, 2);
 	request->queue_submit.queue = queue_create(client, 0).id;

@@ -121,7 +121,8 @@ int write_number(const char *path, __u64 number)
 
 static void *map_anonymous(size_t bytes, int protection, int flags)
 {
-	void *pages = mmap(NULL, bytes, protection, MAP_ANONYMOUS | flags, -1, 0);
+	void *pages =
+		mmap(NULL, bytes, protection, MAP_ANONYMOUS | flags, -1, 0);
 
 	MUST(pages != MAP_FAILED);
 	return pages;

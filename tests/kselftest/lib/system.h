@@ -25,20 +25,21 @@
 #define MIB (1ull << 20)
 #define MS 1000000ull
 #define SECOND (1000 * MS)
-#define PATIENCE (25 * SECOND) /* for what must happen, in however slow a guest */
+#define PATIENCE \
+	(25 * SECOND) /* for what must happen, in however slow a guest */
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #define MUST(condition) must(condition, #condition, __FILE__, __LINE__)
 
 /* Whether @condition holds now or before patience runs out. */
-#define EVENTUALLY(condition)                                     \
-	({                                                        \
-		__u64 give_up = now_ns() + PATIENCE;              \
-		bool held;                                        \
+#define EVENTUALLY(condition)                                       \
+	({                                                          \
+		__u64 give_up = now_ns() + PATIENCE;                \
+		bool held;                                          \
 		while (!(held = (condition)) && now_ns() < give_up) \
-			sleep_ns(MS);                             \
-		held;                                             \
+			sleep_ns(MS);                               \
+		held;                                               \
 	})
 
 _Noreturn void give_up_at(const char *text, const char *file, int line);
