@@ -4,6 +4,7 @@
  * sets, but a wrong one can only give its own program wrong numbers.
  */
 #include "code.h"
+#include "relax.h"
 
 /* How far to look for a register's next use, which keeps loading linear. */
 #define HORIZON 24
@@ -102,6 +103,7 @@ void hetacc_find_chains(struct hetacc_program *program,
 		const struct link *link = &links[step->op];
 		u32 followers;
 
+		hetacc_relax();
 		if (!link->sources)
 			continue;
 		if (link->on_floats && !unread(insns, pc, insns[pc].dst, true))

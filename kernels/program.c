@@ -4,6 +4,7 @@
  * depends only on the instruction, so that the engine does not make it per wave.
  */
 #include "code.h"
+#include "relax.h"
 
 _Static_assert(HETACC_OP_PRIVATE_END <= 256, "a step's opcode is a byte");
 
@@ -198,6 +199,7 @@ struct hetacc_program *hetacc_program_load(void *memory,
 	for (u32 pc = 0, accesses = 0; pc < image->insns; pc++) {
 		const struct hetacc_insn *insn = &hetacc_image_insns(image)[pc];
 
+		hetacc_relax();
 		load_step(&program->steps[pc], image, pc);
 		program->uses |= features_used(insn);
 		if (hetacc_opcodes[insn->op].immediate == IMM_OFFSET)

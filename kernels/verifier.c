@@ -7,6 +7,7 @@
  */
 #include "opcode.h"
 #include "program.h"
+#include "relax.h"
 
 #define ROW(name, mnemonic, dst, a, b, c, modifier, immediate, description) \
 	{ ARG_##dst, ARG_##a, ARG_##b, ARG_##c, MOD_##modifier, IMM_##immediate },
@@ -189,6 +190,7 @@ static bool check_all(const struct hetacc_image *image, const char *part,
 {
 	why->part = part;
 	for (why->index = 0; why->index < count; why->index++) {
+		hetacc_relax();
 		why->reason = check(image, why->index);
 		if (why->reason)
 			return false;
