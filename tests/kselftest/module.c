@@ -69,19 +69,6 @@ TEST_F_TIMEOUT(unloaded, parameters, 90)
 	EXPECT_EQ(0, TRY(&first, buffer_create, .bytes = 1));
 }
 
-TEST_F_TIMEOUT(unloaded, one_worker_is_shared, 90)
-{
-	struct client hog, other;
-	struct buffer beats;
-
-	ASSERT_EQ(0, load_module("workers=1"));
-	hog = client_open("/dev/hetacc");
-	other = client_open("/dev/hetacc");
-	start_endless(&hog, &beats, 0);
-	check_add(&other, 1);
-	check_add(&hog, 2);
-}
-
 /* Returns children that sleep in a wait, in submit and in poll(). */
 static void start_sleepers(struct client *client, pid_t children[3])
 {

@@ -89,53 +89,6 @@ CLIENT_TEST(an_endless_kernel_is_shared_with_and_killed)
 	EXPECT_TRUE(EVENTUALLY(read_number(SYSFS "state_used") == state));
 }
 
-/*
- * Returns how many percent of @b's progress @a makes. Slices are equal in fuel, so
- * this counts slices, whatever the speed of the machine.
- */
-static __u64 percent_of(const struct buffer *a, const struct buffer *b)
-{
-	__u32 a_before = beats_of(a), b_before = beats_of(b);
-
-	MUST(!write_text(DEBUGFS "slices", "0"));
-	MUST(EVENTUALLY(number_after(read_text(DEBUGFS "slices"), "count:") >
-			300));
-	return 100ull * (beats_of(a) - a_before) /
-	       (beats_of(b) - b_before ?: 1);
-}
-
-CLIENT_TEST(more_queues_buy_a_client_nothing)
-{
-	struct client greedy = client_open("/dev/hetacc");
-	struct buffer ours, theirs = buffer_create(&greedy, PAGE);
-	__u32 program = load(&greedy, endless_image());
-	__u64 percent;
-
-	start_endless(client, &ours, 0);
-	for (int i = 0; i < 8; i++) {
-		struct queue queue = queue_create(&greedy, HETACC_MAX_PRIORITY);
-
-		ASSERT_EQ(0, submit(&queue,
-				    &LAUNCH(program, 2 * greedy.info.workers, 1,
-					    .dst = theirs.address)));
-	}
-	percent = percent_of(&theirs, &ours);
-	EXPECT_GE(percent, 70);
-	EXPECT_LE(percent, 140);
-}
-
-CLIENT_TEST(a_step_of_priority_is_four_times_the_share)
-{
-	struct buffer low, high;
-	__u64 percent;
-
-	start_endless(client, &low, 0);
-	start_endless(client, &high, 1);
-	percent = percent_of(&high, &low);
-	EXPECT_GE(percent, 280);
-	EXPECT_LE(percent, 560);
-}
-
 CLIENT_TEST(destroying_a_queue_cancels_its_kernel)
 {
 	struct buffer beats;

@@ -286,9 +286,9 @@ static __u8 tensor_form(const char *operand, __u8 type)
 {
 	if (!strcmp(operand, "NO") || !strncmp(operand, "MA", 2))
 		return HETACC_TENSOR_NONE;
-	if (!strcmp(operand, "INDEX"))
-		return HETACC_TENSOR_U8 | HETACC_TENSOR_ONE;
-	return strcmp(operand, "OUT1") ? type : type | HETACC_TENSOR_ONE;
+	if (!strcmp(operand, "ONE") || !strcmp(operand, "OUT1"))
+		return type | HETACC_TENSOR_ONE;
+	return type;
 }
 
 /* Each operand has a quarter of the data; rows of @count lie @stride apart in it. */
@@ -311,8 +311,6 @@ static struct hetacc_tensor_desc tensor_desc(__u8 op, __u8 type, __u32 count,
 		desc.loop[0].stride[i] = stride;
 	}
 
-	if (op == HETACC_TENSOR_OP_FILL)
-		desc.form[HETACC_TENSOR_A] |= HETACC_TENSOR_ONE;
 	if (op == HETACC_TENSOR_OP_TALLY || op == HETACC_TENSOR_OP_FIND)
 		desc.form[HETACC_TENSOR_DST] = HETACC_TENSOR_U32 |
 					       HETACC_TENSOR_ONE;
