@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The loader's search for loads that can share a stash; code.h says what that is. */
 #include "code.h"
+#include "relax.h"
 
 /* How far apart such loads may be, which keeps loading linear. */
 #define HORIZON 48
@@ -45,6 +46,7 @@ void hetacc_find_stashes(struct hetacc_program *program,
 		struct hetacc_step *first = &program->steps[pc];
 		u32 stash = 0;
 
+		hetacc_relax();
 		while (stash < HETACC_STASHES && busy_until[stash] > pc)
 			stash++;
 		if (!is_candidate(first) || stash == HETACC_STASHES)
