@@ -156,25 +156,108 @@ static u64 most(const struct node *node)
 	return ~node->zeros & UINT32_MAX;
 }
 
-/* Whether @node can be the index; only what cannot wrap is taken apart. */
-static bool as_index(struct builder *b, struct node *node, struct term *term)
-{
-	u64 power, rest;
+/* How a value probably differs between threads; only speed depends on it. */
+enum variety {
+	UNIFORM,
+	AFFINE,
+	SCATTERED
+};
 
-	if (!as_term(node, term))
-		return false;
-	power = 1ull << min_t(u32, __builtin_ctzll(term->factor), MAX_SCALE);
-	rest = term->factor / power;
-	if (rest > 1) {
-		if (rest > INT32_MAX || most(term->value) * rest > INT32_MAX)
-			return false;
-		term->value = ir_opi(b, OP_MUL_32, term->value, rest);
-		term->factor = power;
-	}
-	return true;
+static enum variety variety_of(const struct node *node)
+{
+	if (node->op != OP_INPUT)
+		return node->count;
+	return node->mod == HETACC_INPUT_THREAD ||
+			       node->mod == HETACC_INPUT_THREAD_RANK ?
+		       AFFINE :
+		       UNIFORM;
 }
 
-static void take_index(struct node *access, struct term term)
+static enum variety guess_variety(const struct node *node)
+{
+	enum op op = op_narrow(node->op);
+	enum variety widest = UNIFORM;
+
+	for (u32 i = 0; i < node->nr_args; i++) {
+		const struct node *arg = node->args[i];
+
+		if (op == OP_PHI && arg->block &&
+		    arg->block->index >= node->block->index)
+			widest = op_narrow(arg->op) == OP_ADD_32 ? widest :
+								   SCATTERED;
+		else if (arg)
+			widest = max_t(u32, widest, variety_of(arg));
+	}
+	if (!op_is_pure(op) && !op_is_load(op) && op != OP_PHI)
+		return SCATTERED;
+	if (op == OP_PHI || op == OP_ADD_32 || op == OP_SUB_32 ||
+	    op == OP_MUL_32 || op == OP_SHL_32 ||
+	    (op >= OP_MULW_S32 && op <= OP_ZEXT) || op == OP_LOW)
+		return widest;
+	return widest == UNIFORM ? UNIFORM : SCATTERED;
+}
+
+/* A term of an address, and the way down to it through sums and multiples. */
+struct choice {
+	struct term term;
+	u32 merit;
+	u32 depth;
+	u32 turns; /* a bit for each step: which argument */
+};
+
+static u64 scale_of(u64 factor)
+{
+	return 1ull << min_t(u32, __builtin_ctzll(factor), MAX_SCALE);
+}
+
+/*
+ * A scattered term makes the best index, as it leaves a base that is the same
+ * in all threads. Next is one that changes in the innermost loop.
+ */
+static void choose_index(struct node *node, u64 factor, struct choice here,
+			 struct choice *best)
+{
+	if (as_term(node, &here.term)) {
+		u64 rest;
+
+		here.term.factor *= factor;
+		rest = here.term.factor ?
+			       here.term.factor / scale_of(here.term.factor) :
+			       ~0ull;
+		if (rest > 1 && (rest > INT32_MAX ||
+				 most(here.term.value) * rest > INT32_MAX))
+			return;
+		here.merit = (variety_of(here.term.value) == SCATTERED) << 30 |
+			     depth_of(here.term.value) << 8 |
+			     (MAX_DEPTH + 1 - here.depth);
+		if (here.merit > best->merit)
+			*best = here;
+	} else if (here.depth++ == MAX_DEPTH) {
+		return;
+	} else if (node->op == OP_ADD_64) {
+		choose_index(node->args[0], factor, here, best);
+		here.turns |= 1 << (here.depth - 1);
+		choose_index(node->args[1], factor, here, best);
+	} else if (has_constant(node, OP_SHL_64) && node->args[1]->imm < 32) {
+		choose_index(node->args[0], factor << node->args[1]->imm, here,
+			     best);
+	}
+}
+
+/* What is left of @node when the term that lies that way is taken out. */
+static struct node *without_term(struct builder *b, struct node *node,
+				 u32 depth, u32 turns)
+{
+	struct node *rest;
+
+	if (!depth)
+		return ir_const(b, BANK_D, 0);
+	rest = without_term(b, node->args[turns & 1], depth - 1, turns >> 1);
+	return ir_op2(b, node->op, rest, node->args[!(turns & 1)]);
+}
+
+/* Only what cannot wrap around is taken out of the index. */
+static void take_index(struct builder *b, struct node *access, struct term term)
 {
 	struct node *x = term.value;
 
@@ -184,13 +267,16 @@ static void take_index(struct node *access, struct term term)
 	      !(most(x->args[0]) & x->args[1]->imm))) &&
 	    add_offset(access, x->args[1]->imm * term.factor))
 		term.value = x->args[0];
+	term.value = ir_opi(b, OP_MUL_32, term.value,
+			    term.factor / scale_of(term.factor));
+	term.factor = scale_of(term.factor);
 	set_index(access, term);
 }
 
 static void fold_address(struct builder *b, struct node *access)
 {
 	struct node *base = access->args[0];
-	struct term term;
+	struct choice index = {};
 
 	/* CAS has no index, and a native instruction may bring its own. */
 	if (!ir_opcodes[access->op].modifier || !is_value(access->args[1], 0) ||
@@ -201,26 +287,13 @@ static void fold_address(struct builder *b, struct node *access)
 	}
 	if (fold_window(b, access))
 		return;
-	if (has_constant(base, OP_ADD_64) &&
-	    as_index(b, base->args[0], &term)) {
-		take_index(access, term);
-		access->args[0] = base->args[1];
-		return;
-	}
 	base = without_offset(access, base);
-	if (as_index(b, base, &term)) {
-		take_index(access, term);
-		base = ir_const(b, BANK_D, 0);
-	} else if (base->op == OP_ADD_64) {
-		for (u32 i = 2; i--;) {
-			if (as_index(b, base->args[i], &term)) {
-				take_index(access, term);
-				base = without_offset(access, base->args[!i]);
-				break;
-			}
-		}
+	choose_index(base, 1, (struct choice){}, &index);
+	if (index.merit) {
+		take_index(b, access, index.term);
+		base = without_term(b, base, index.depth, index.turns);
 	}
-	access->args[0] = base;
+	access->args[0] = without_offset(access, base);
 }
 
 void pass_address(struct function *function)
@@ -232,6 +305,7 @@ void pass_address(struct function *function)
 
 	vec_for_each(block, &function->blocks) {
 		for_each_node(node, block) {
+			node->count = guess_variety(node);
 			ir_move_to(&b, node);
 			if (ir_opcodes[node->op].immediate == IMMEDIATE_OFFSET)
 				fold_address(&b, node);

@@ -4,6 +4,7 @@
 
 #define STACK_OPERAND HETACC_OPERAND(BANK_D, STACK_REGISTER)
 #define SAVE_ALIGN 16
+#define MAX_TRACKED 64
 
 struct move {
 	enum bank bank;
@@ -18,6 +19,7 @@ struct emitter {
 	const struct ptx_line *line;
 	u32 spare[NR_BANKS]; /* the first register that no value has */
 	VEC(struct move) moves;
+	u16 inputs_in[BANK_P][MAX_TRACKED]; /* what registers are known to hold */
 };
 
 static live_set live_bit(u16 operand)
@@ -38,6 +40,28 @@ static live_set live_bits(enum bank bank, u16 operand)
 	return live_bit(operand) | (bank == BANK_Q ? live_bit(operand + 1) : 0);
 }
 
+/* The input that @reg was last given, since the last JOIN; NULL if untracked. */
+static u16 *input_in(struct emitter *e, u16 reg)
+{
+	u32 bank = HETACC_OPERAND_CLASS(reg), index = HETACC_OPERAND_INDEX(reg);
+
+	return bank < BANK_P && index < MAX_TRACKED ?
+		       &e->inputs_in[bank][index] :
+		       NULL;
+}
+
+static void track_inputs(struct emitter *e, const struct hetacc_insn *insn)
+{
+	enum bank dst = ir_opcodes[insn->op].dst;
+	bool loads = op_narrow(insn->op) == OP_MOV_32 &&
+		     HETACC_OPERAND_CLASS(insn->a) == HETACC_CLASS_INPUT;
+
+	if (insn->op == OP_JOIN || dst == BANK_Q)
+		memset(e->inputs_in, 0, sizeof(e->inputs_in));
+	else if (dst != BANK_NO && input_in(e, insn->dst))
+		*input_in(e, insn->dst) = loads ? insn->a : 0;
+}
+
 static struct machine_insn *emit(struct emitter *e, struct hetacc_insn insn)
 {
 	const struct opcode *row = &ir_opcodes[insn.op];
@@ -50,6 +74,7 @@ static struct machine_insn *emit(struct emitter *e, struct hetacc_insn insn)
 		.writes = live_bits(row->dst, insn.dst),
 	};
 
+	track_inputs(e, &insn);
 	vec_push(ir_pool(e->function), &e->code->insns, entry);
 	return &vec_last(&e->code->insns);
 }
@@ -106,7 +131,7 @@ static u16 spare(struct emitter *e, enum bank bank, u32 count)
 
 static void move(struct emitter *e, enum bank bank, u16 to, u16 from)
 {
-	if (to == from)
+	if (to == from || (from && input_in(e, to) && *input_in(e, to) == from))
 		return;
 	if (bank == BANK_P)
 		EMIT(e, PRED, .mod = TABLE_A, .dst = to, .a = from, .b = from);

@@ -6,6 +6,8 @@
  */
 #include "passes.h"
 
+#define MAX_COUNTERS 16 /* of one loop, to compare with the rest */
+
 /* Routes the edges to @head from inside its loop, or outside, through a block. */
 static void funnel(struct function *function, struct block *head, bool inside)
 {
@@ -59,18 +61,74 @@ static bool needs_funnel(const struct block *head, bool inside)
 	return only && (only->succs[1] || only->loop != head->outer);
 }
 
+/* What a counter adds in each round, or NULL.  */
+static const struct node *step_of(const struct node *phi, u32 back)
+{
+	const struct node *next = phi->args[back];
+
+	if (op_narrow(next->op) != OP_ADD_32 || next->args[0] != phi)
+		return NULL;
+	return next->args[1];
+}
+
+/* Unrolling leaves two counters that start and step alike. */
+static void merge_counters(struct block *head)
+{
+	u32 back = in_loop(head->preds.at[1], head), seen = 0;
+	struct node *phi, *other;
+
+	for (phi = head->first; phi->op == OP_PHI && seen < MAX_COUNTERS;
+	     phi = phi->next) {
+		if (!step_of(phi, back) || phi->forward)
+			continue;
+		seen++;
+		for (other = phi->next; other->op == OP_PHI;
+		     other = other->next)
+			if (other->args[!back] == phi->args[!back] &&
+			    step_of(other, back) == step_of(phi, back))
+				other->forward = phi;
+	}
+}
+
+/* A constant for a phi after the loop is loaded once, not in every round. */
+static void split_exit(struct function *function, struct block *to, u32 index)
+{
+	struct block *from = to->preds.at[index];
+	struct builder b = { function, .line = from->last->line };
+	bool constant = false;
+	struct node *phi;
+
+	if (!from->loop || in_loop(to, from->loop) || to->loop == to)
+		return;
+	for_each_phi(phi, to)
+		constant |= phi->args[index]->op == OP_INPUT;
+	if (!constant)
+		return;
+	b.block = ir_block(function);
+	b.block->index = from->index;
+	ir_op1(&b, OP_BRA, NULL);
+	b.block->succs[0] = to;
+	vec_push(ir_pool(function), &b.block->preds, from);
+	ir_retarget(from, to, b.block);
+	to->preds.at[index] = b.block;
+}
+
 void pass_loops(struct function *function)
 {
 	for (u32 i = function->blocks.count; i--;) {
 		struct block *head = function->blocks.at[i];
 
+		for (u32 edge = 0; edge < head->preds.count; edge++)
+			split_exit(function, head, edge);
 		if (head->loop != head)
 			continue;
 		if (needs_funnel(head, true))
 			funnel(function, head, true);
 		if (needs_funnel(head, false))
 			funnel(function, head, false);
+		merge_counters(head);
 	}
+	ir_resolve(function);
 	ir_analyse(function);
 }
 

@@ -38,6 +38,7 @@ static void optimise_late(struct function *function)
 	RUN(function, simplify);
 	RUN(function, address);
 	RUN(function, loops);
+	RUN(function, dead);
 	RUN(function, hoist);
 	RUN(function, simplify);
 	RUN(function, dead);
