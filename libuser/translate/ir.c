@@ -2,6 +2,8 @@
 /* Edits to the lists of nodes and the edges between blocks. */
 #include "ir.h"
 
+#define MAX_CANDIDATES 16
+
 struct node *ir_node(struct pool *pool, enum op op, enum bank bank, u32 nr_args)
 {
 	struct node *node = pool_new(pool, struct node);
@@ -87,18 +89,30 @@ static struct node **bucket_of(const struct node_set *set,
 	return &set->buckets[hash >> 32 & (set->room - 1)];
 }
 
-/* Returns a node that computes the same as @like and is available there. */
+static bool computes_same(const struct node *a, const struct node *b)
+{
+	return a->op == b->op && a->mod == b->mod && a->bank == b->bank &&
+	       a->imm == b->imm && a->slot == b->slot &&
+	       a->contracts == b->contracts &&
+	       !memcmp(a->own_args, b->own_args, sizeof(a->own_args));
+}
+
+/*
+ * Returns a node that computes the same as @like and is available there. Any
+ * number of branches may each have one, so it looks at the latest few.
+ */
 struct node *node_set_find(const struct node_set *set, const struct node *like)
 {
-	if (!set->count)
-		return NULL;
-	for (struct node *n = *bucket_of(set, like); n; n = n->chain)
-		if (n->op == like->op && n->mod == like->mod &&
-		    n->bank == like->bank && n->imm == like->imm &&
-		    n->slot == like->slot && n->contracts == like->contracts &&
-		    !memcmp(n->own_args, like->own_args, sizeof(n->own_args)) &&
-		    (!n->block || dominates(n->block, like->block)))
-			return n;
+	struct node *node = set->count ? *bucket_of(set, like) : NULL;
+
+	for (u32 tried = 0; node && tried < MAX_CANDIDATES;
+	     node = node->chain) {
+		if (!computes_same(node, like))
+			continue;
+		if (!node->block || dominates(node->block, like->block))
+			return node;
+		tried++;
+	}
 	return NULL;
 }
 

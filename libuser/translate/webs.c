@@ -165,9 +165,28 @@ static void add_ranges(struct pool *pool, const struct block *block)
 		vec_last(&node->web->ranges).end = block->last->number * 2 + 2;
 }
 
+/* The first range of @web that ends after @position. */
+static u32 first_after(const struct web *web, u32 position)
+{
+	u32 low = 0, high = web->ranges.count;
+
+	while (low < high) {
+		u32 middle = (low + high) / 2;
+
+		if (web->ranges.at[middle].end <= position)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 static bool interfere(const struct web *a, const struct web *b)
 {
-	for (u32 i = 0, j = 0; i < a->ranges.count && j < b->ranges.count;) {
+	u32 i = first_after(a, b->ranges.at[0].start);
+	u32 j = first_after(b, a->ranges.at[0].start);
+
+	while (i < a->ranges.count && j < b->ranges.count) {
 		const struct range *x = &a->ranges.at[i], *y = &b->ranges.at[j];
 
 		if (x->start < y->end && y->start < x->end &&
