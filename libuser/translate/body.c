@@ -299,6 +299,9 @@ void function_lower(struct function *function)
 
 	lex_start(lex, ir_pool(function), symbol->text->name, symbol->body,
 		  symbol->body_line);
+	if (!lex_at(lex, "{"))
+		lex_fail(lex, "unsupported directive '%.*s'",
+			 WORD_ARG(lex->token));
 	open_scope(&body);
 	body_start_block(&body);
 	body.carry = ir_variable(&body.builder, BANK_R);

@@ -195,19 +195,23 @@ static void read_function(struct reader *r, enum linkage linkage)
 	struct prototype prototype;
 	struct word name = parse_prototype(lex, &prototype);
 	u32 max_threads = read_tuning(lex);
-	bool defines = !lex_at(lex, ";");
+	struct lexer start = *lex;
 	struct symbol *symbol;
+	bool defines;
 
+	/* Any other directive is refused if the body is ever read. */
 	if (lex->kind == TOKEN_DOTTED)
-		lex_fail(lex, "unsupported directive '%.*s'",
-			 WORD_ARG(lex->token));
+		while (lex->kind != TOKEN_END && !lex_at(lex, "{") &&
+		       !lex_at(lex, ";"))
+			lex_next(lex);
+	defines = !lex_at(lex, ";");
 	symbol = declare(r, name, kernel ? SYMBOL_KERNEL : SYMBOL_FUNCTION,
 			 linkage, defines);
 	if (symbol) {
 		symbol->prototype = prototype;
 		symbol->max_threads = max_threads;
-		symbol->body = lex->token.text;
-		symbol->body_line = lex->line;
+		symbol->body = start.token.text;
+		symbol->body_line = start.line;
 	}
 	if (defines)
 		lex_skip_braces(lex);

@@ -7,6 +7,8 @@
  * With the RESULTS that the recorder wrote, it shows the operands that differ.
  */
 #include <err.h>
+#include <float.h>
+#include <math.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,6 +42,13 @@ static bool launch(char *text, u32 blocks, u32 threads)
 	return !failed;
 }
 
+static bool run_cases(const struct form *form)
+{
+	form_fill(form, memory);
+	return launch(form_kernel(form), FORM_CASES / FORM_THREADS,
+		      FORM_THREADS);
+}
+
 static void show(const struct form *form, u32 index, u64 got, u64 wanted)
 {
 	printf("  case %u:", index);
@@ -56,8 +65,7 @@ static bool agrees_with_gpu(const struct form *form, FILE *recorded)
 
 	if (recorded && fread(wanted, sizeof(wanted), 1, recorded) != 1)
 		errx(1, "the results are not those of this table");
-	form_fill(form, memory);
-	if (!launch(form_kernel(form), FORM_CASES / FORM_THREADS, FORM_THREADS))
+	if (!run_cases(form))
 		return false;
 	for (u32 i = 0; i < FORM_CASES && recorded && shown < 6; i++) {
 		if (form_canonical(form, memory->results[i]) !=
@@ -123,6 +131,67 @@ static bool agrees_with_constants(const struct form *form)
 	return same;
 }
 
+static double reciprocal(double x)
+{
+	return 1 / x;
+}
+
+static double reciprocal_root(double x)
+{
+	return 1 / sqrt(x);
+}
+
+static bool is_near(double got, double wanted, double tolerance)
+{
+	return got == wanted || (isnan(got) && isnan(wanted)) ||
+	       fabs(got - wanted) <= tolerance * fabs(wanted) + FLT_TRUE_MIN;
+}
+
+/* No two GPUs need agree on these, so libm is the judge, within PTX's bounds. */
+static u32 check_approximations(void)
+{
+	static const struct {
+		const char *text;
+		double (*exact)(double);
+		double tolerance;
+	} rows[] = {
+		{ "rcp.approx.f32 d,a", reciprocal, 0x1p-23 },
+		{ "div.approx.f32 d,1.0,a", reciprocal, 0x1p-22 },
+		{ "div.full.f32 d,1.0,a", reciprocal, 0x1p-22 },
+		{ "sqrt.approx.f32 d,a", sqrt, 0x1p-23 },
+		{ "rsqrt.approx.f32 d,a", reciprocal_root, 0x1p-22 },
+		{ "sin.approx.f32 d,a", sin, 0x1p-21 },
+		{ "cos.approx.f32 d,a", cos, 0x1p-21 },
+		{ "lg2.approx.f32 d,a", log2, 0x1p-22 },
+		{ "ex2.approx.f32 d,a", exp2, 0x1p-22 },
+		{ "tanh.approx.f32 d,a", tanh, 0x1p-11 },
+		{ "cvt.f64.f32 w0,a; rsqrt.approx.f64 w0,w0; cvt.rn.f32.f64 d,w0",
+		  reciprocal_root, 0x1p-23 },
+		{ "cvt.f64.f32 w0,a; rcp.approx.ftz.f64 w0,w0; cvt.rn.f32.f64 d,w0",
+		  reciprocal, 0x1p-19 },
+	};
+	u32 failures = 0;
+
+	for (u32 row = 0; row < ARRAY_SIZE(rows); row++) {
+		const struct form form = { .kinds = "f:f",
+					   .text = rows[row].text };
+		bool near = run_cases(&form);
+
+		for (u32 i = 0; i < FORM_CASES && near; i++) {
+			float x, y;
+
+			memcpy(&x, memory->sources[i], sizeof(x));
+			memcpy(&y, &memory->results[i], sizeof(y));
+			near = is_near(y, (float)rows[row].exact(x),
+				       rows[row].tolerance);
+			if (!near)
+				printf("%s gave %a for %a\n", form.text, y, x);
+		}
+		failures += !near;
+	}
+	return failures;
+}
+
 static int check_table(const char *path, const char *results, bool plain)
 {
 	FILE *table = fopen(path, "r"),
@@ -155,7 +224,7 @@ static int check_table(const char *path, const char *results, bool plain)
 	fclose(table);
 	if (recorded)
 		fclose(recorded);
-	return failures || !rows;
+	return check_approximations() || failures || !rows;
 }
 
 /* The library reads its settings once, so each gets a process. */
