@@ -147,7 +147,6 @@ static void declare(struct body *body, struct word space,
 			 WORD_ARG(d->name));
 	if (d->range) {
 		binding = body_bind(body, d->name, BINDING_RANGE);
-		binding->type = d->type;
 		binding->vector = d->vector;
 		binding->range = d->range;
 	} else if (word_is(space, ".reg")) {
@@ -163,6 +162,7 @@ static void declare(struct body *body, struct word space,
 			binding->slot->name =
 				pool_string(body->lex.pool, d->name);
 	}
+	binding->type = d->type;
 }
 
 static void read_declaration(struct body *body)

@@ -84,6 +84,8 @@ struct operand {
 	struct word suffix; /* ".x" */
 	struct literal literal;
 	u64 offset; /* "name+4" */
+	u64 element; /* "array[2]" */
+	bool indexed;
 	bool bracketed;
 	bool inverted; /* "!p" */
 	bool negated; /* "-r", in video instructions */

@@ -29,11 +29,8 @@ static void parse_scalar(struct lexer *lex, struct operand *operand)
 	if (lex->kind == TOKEN_DOTTED)
 		operand->suffix = lex_next(lex);
 	if (lex_accept(lex, "[")) {
-		if (parse_integer(lex, UINT64_MAX))
-			lex_fail(
-				lex,
-				"unsupported index into '%.*s'; add an offset in bytes",
-				WORD_ARG(operand->name));
+		operand->indexed = true;
+		operand->element = parse_integer(lex, UINT64_MAX);
 		lex_expect(lex, "]");
 	}
 	if (lex_at(lex, "+") || lex_at(lex, "-"))
@@ -108,6 +105,8 @@ static struct variable *variable_of(const struct statement *s,
 				    const struct operand *operand,
 				    const struct binding *binding)
 {
+	if (operand->indexed)
+		bad_operand(s, operand);
 	if (binding->vector == 1 && !operand->suffix.text)
 		return binding->variables[0];
 	for (u32 i = 0; i < binding->vector && operand->suffix.text; i++)
@@ -153,8 +152,10 @@ static struct node *read_name(struct statement *s,
 			      const struct operand *operand)
 {
 	struct binding *binding = body_find(s->body, operand->name);
+	enum type type = binding ? binding->type : TYPE_NONE;
 	struct symbol *symbol;
 	struct node *value;
+	u64 offset;
 
 	if (binding && binding->kind == BINDING_REGISTER) {
 		value = ir_get(s->b, variable_of(s, operand, binding));
@@ -163,17 +164,17 @@ static struct node *read_name(struct statement *s,
 	} else {
 		symbol =
 			map_get(&s->body->symbol->text->symbols, operand->name);
+		type = symbol ? symbol->type : TYPE_NONE;
 		value = symbol ? symbol_address(s->body, symbol) :
 				 special_register(s->body, operand);
 	}
-	if (!value || operand->negated ||
+	if (!value || operand->negated || (operand->indexed && !type) ||
 	    (value->bank == BANK_P ? operand->offset : operand->inverted))
 		bad_operand(s, operand);
 	if (operand->inverted)
 		return ir_not(s->b, value);
-	if (operand->offset)
-		return ir_opi(s->b, OP_ADD_32, value, operand->offset);
-	return value;
+	offset = operand->offset + operand->element * type_bytes(type);
+	return offset ? ir_opi(s->b, OP_ADD_32, value, offset) : value;
 }
 
 struct node *operand_read(struct statement *s, const struct operand *operand,
@@ -253,7 +254,7 @@ struct node *source_address(struct statement *s, u32 index)
 	const struct operand *operand = take_operand(s, index);
 	struct node *address;
 
-	if (!operand->bracketed || operand->second ||
+	if (!(operand->bracketed || operand->indexed) || operand->second ||
 	    operand->kind > OPERAND_LITERAL)
 		bad_operand(s, operand);
 	if (operand->kind == OPERAND_LITERAL)

@@ -136,6 +136,7 @@ static void read_variable(struct reader *r, struct declaration *d,
 	if (!symbol)
 		return;
 	symbol->bytes = d->bytes;
+	symbol->type = d->type;
 	symbol->align = d->align;
 	symbol->constant = constant;
 	symbol->managed = d->managed;

@@ -47,6 +47,7 @@ struct symbol {
 	struct symbol *definition; /* the one that linking chose, or NULL */
 
 	/* A variable. */
+	enum type type;
 	u64 bytes;
 	u32 align;
 	u32 index; /* among the unit's variables */
