@@ -61,8 +61,9 @@ static bool flatten(struct node *node, struct sum *sum, u32 depth)
 		return depth < MAX_DEPTH &&
 		       flatten(node->args[0], sum, depth + 1) &&
 		       flatten(node->args[1], sum, depth + 1);
-	return sum->count < MAX_TERMS &&
-	       as_term(node, &sum->terms[sum->count++]);
+	if (sum->count == MAX_TERMS)
+		return false;
+	return as_term(node, &sum->terms[sum->count++]);
 }
 
 static u32 depth_of(const struct node *node)

@@ -66,7 +66,7 @@ struct ptx_placement {
 	uint32_t bytes; /* 0 for the shared memory that a launch adds */
 };
 
-/* The names in a program belong to its unit. */
+/* The names of source files belong to the unit. */
 struct ptx_program {
 	struct hetacc_image *image;
 	size_t image_bytes;
