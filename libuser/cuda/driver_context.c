@@ -241,8 +241,8 @@ static cudaError_t pop(CUcontext *popped)
 	if (popped)
 		*popped = cudart_thread.context;
 	set_current(NULL);
-	while (depth && set_current(stack[--depth]))
-		;
+	while (depth && !cudart_thread.context)
+		set_current(stack[--depth]);
 	return cudaSuccess;
 }
 

@@ -16,6 +16,7 @@ CUDA_LAUNCH_BLOCKING=1 "$TMPDIR/removed"
 
 cc -std=c99 -pedantic -Wall -Wextra -Werror -I"$toolkit/include" "$here/nvrtc.c" \
 	-L"$toolkit/lib64" -lnvrtc -lcuda -lcudart -o "$TMPDIR/nvrtc"
-mkdir "$TMPDIR/scratch"
-LD_LIBRARY_PATH=$toolkit/lib64 TMPDIR=$TMPDIR/scratch "$TMPDIR/nvrtc"
-rmdir "$TMPDIR/scratch"
+program=$TMPDIR/nvrtc scratch=$TMPDIR/scratch
+mkdir "$scratch"
+LD_LIBRARY_PATH=$toolkit/lib64 TMPDIR=$scratch "$program"
+rmdir "$scratch"

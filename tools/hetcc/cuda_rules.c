@@ -137,8 +137,8 @@ void cuda_repair(struct tokens *source)
 	};
 
 	cuda_inherit_spaces(source);
-	for (size_t at = 0; at < source->count; at++)
-		for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
+		for (size_t at = 0; at < source->count; at++)
 			if (!source->items[at].in_system)
 				rules[i](source, at);
 }
