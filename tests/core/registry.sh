@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
 # Built-in device code links within its executable or shared object, starts
-# afresh when that is loaded again, and still runs from a static destructor.
+# afresh when that is loaded again, and runs before and after main().
 set -euo pipefail
 here=tests/core/registry
 
@@ -9,7 +9,8 @@ hetcc -O2 -rdc=true -shared -Xcompiler -fPIC $here/plugin.cu -o "$TMPDIR/plugin.
 hetcc -O2 -rdc=true $here/{main,other}.cu -o "$TMPDIR/main"
 "$TMPDIR/main" "$TMPDIR/plugin.so" >"$TMPDIR/out"
 diff -u - "$TMPDIR/out" <<END
-before any call 7
+constructor 7 1000
+managed 7
 linked 1019
 plugin 1106
 plugin 1206

@@ -171,9 +171,19 @@ __global__ void exhaust(size_t bytes, int *blocks)
 	}
 }
 
+__device__ void *kept;
+
+/* The compiler may not assume that these succeed, though nothing is stored. */
+__global__ void leak_all(int *blocks)
+{
+	kept = malloc(8);
+	while (*blocks < 100 && malloc(4096 - 16))
+		++*blocks;
+}
+
 __global__ void free_twice(void *volatile *block)
 {
-	*block = malloc(8);
+	*block = kept;
 	free(*block);
 	free(*block);
 }
@@ -202,6 +212,9 @@ static void test_heap()
 	assert(blocks_that_fit(heap, result) == 0);
 	assert(blocks_that_fit(~(size_t)0, result) == 0);
 	assert(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 2 * heap));
+	leak_all<<<1, 1>>>(result);
+	OK(cudaDeviceSynchronize());
+	assert(*result == 10 || *result == 11);
 	assert(capture(2, [=] {
 		       free_twice<<<1, 1>>>((void **)result);
 		       assert(cudaDeviceSynchronize());

@@ -31,6 +31,8 @@ static const char *const device_code[] = {
 	"-fmath-errno",
 	/* Multiplies and divides complex numbers in line, with no library. */
 	"-fcomplex-arithmetic=improved",
+	/* Else a malloc() whose block goes unused is taken to succeed. */
+	"-fno-builtin-malloc",
 	/* Kernels pun types, and shuffle values that only one lane has set. */
 	"-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis",
 	/* The host pass sees the same functions, and does the warning. */

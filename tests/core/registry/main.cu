@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Device code across files, in a shared object, and in a static destructor. */
+/* Device code across files, in a shared object, and outside main(). */
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -16,17 +16,26 @@ __global__ void add()
 	total += twice(early) + *pointer;
 }
 
-static struct Last {
-	~Last()
+static struct Around {
+	Around()
+	{
+		/* A managed variable has its value before any call. */
+		int first = early;
+
+		printf("constructor %d", first);
+		printf(" %d\n", read_total());
+	}
+
+	~Around()
 	{
 		add<<<1, 1>>>();
 		printf("destructor %d\n", read_total());
 	}
-} last;
+} around;
 
 int main(int, char **argv)
 {
-	printf("before any call %d\n", early++);
+	printf("managed %d\n", early++);
 	add<<<1, 1>>>();
 	printf("linked %d\n", read_total());
 	for (int round = 1; round <= 2; round++) {
