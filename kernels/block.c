@@ -66,14 +66,16 @@ static void draw_axes(struct hetacc_axes *axes, const u32 size[2], u32 rank,
 	axes->in_rows = true;
 
 	for (u32 lane = 0; lane < lanes; lane++) {
-		const u32 place[] = { x - least[0], y - least[1], z - least[2] };
+		const u32 place[] = { x - least[0], y - least[1],
+				      z - least[2] };
 
 		for (int axis = 0; axis < 3; axis++) {
 			axes->lane[axis][lane] = place[axis];
 			axes->reach[axis] =
 				max_t(u32, axes->reach[axis], place[axis]);
 			if (lane % HETACC_GROUP == 0)
-				axes->group[axis][lane / HETACC_GROUP] = place[axis];
+				axes->group[axis][lane / HETACC_GROUP] =
+					place[axis];
 		}
 		if (!x || lane % HETACC_GROUP == 0)
 			mask_set(&axes->cuts, lane);
@@ -95,8 +97,8 @@ static void set_uniform(struct hetacc_value *value, u64 base)
 
 /* Makes @value the sum of the block's coordinates times @x, @y and @z. */
 static void set_affine(struct hetacc_value *value,
-		       const struct hetacc_axes *axes, const u32 least[3], u32 x,
-		       u32 y, u32 z)
+		       const struct hetacc_axes *axes, const u32 least[3],
+		       u32 x, u32 y, u32 z)
 {
 	const u32 steps[] = { x, y, z };
 
@@ -121,13 +123,14 @@ static void prepare_indices(struct hetacc_engine *e, u32 rank)
 	u32 plane = size[0] * size[1], least[3];
 
 	draw_axes(axes, size, rank,
-		  min_t(u32, layout->threads * layout->pack - rank, HETACC_LANES),
+		  min_t(u32, layout->threads * layout->pack - rank,
+			HETACC_LANES),
 		  least);
 	set_affine(&thread[0], axes, least, 1, folded ? size[0] : 0, 0);
 	set_affine(&thread[1], axes, least, 0, !folded, 0);
 	set_affine(&thread[2], axes, least, 0, 0, !packed);
-	set_affine(&e->values[HETACC_VALUE_THREAD_RANK], axes, least, 1, size[0],
-		   packed ? 0 : plane);
+	set_affine(&e->values[HETACC_VALUE_THREAD_RANK], axes, least, 1,
+		   size[0], packed ? 0 : plane);
 	set_affine(&e->values[HETACC_VALUE_BLOCK], axes, least, 0, 0, packed);
 	set_affine(&lane, axes, least, 1, size[0], plane);
 	axes->rank = lane.shape;
@@ -166,7 +169,8 @@ static void prepare_wave(struct hetacc_engine *e, u32 index)
 	values = e->values;
 	memset(values, 0, inputs * sizeof(*values));
 	for (u32 i = HETACC_VALUE_REGS; i < inputs; i++) {
-		bool wide = i >= HETACC_VALUE_REGS + image->regs[HETACC_CLASS_R];
+		bool wide = i >=
+			    HETACC_VALUE_REGS + image->regs[HETACC_CLASS_R];
 
 		values[i].lanes = at;
 		at += job->layout.lanes * (wide ? sizeof(u64) : sizeof(u32));
@@ -182,7 +186,8 @@ static void prepare_wave(struct hetacc_engine *e, u32 index)
 			    launch->grid[axis]);
 	}
 	set_uniform(&values[HETACC_VALUE_EXTRA_SHARED], launch->shared_bytes);
-	set_uniform(&values[HETACC_VALUE_CLUSTER_BLOCKS], launch->cluster_blocks);
+	set_uniform(&values[HETACC_VALUE_CLUSTER_BLOCKS],
+		    launch->cluster_blocks);
 	set_uniform(&values[HETACC_VALUE_GROUP_BLOCKS], launch->group_blocks);
 	prepare_indices(e, index * HETACC_LANES);
 }
@@ -285,8 +290,8 @@ static bool resume_block(struct hetacc_engine *e, u32 *wakings)
 	path = &e->wave->paths[0];
 	e->level = path->place - hetacc_place_pc(path->place);
 	e->step = &e->steps[hetacc_place_pc(path->place)];
-	return hetacc_fault(e, mask_first(&path->mask), HETACC_FAULT_DEADLOCK, 0,
-			    0);
+	return hetacc_fault(e, mask_first(&path->mask), HETACC_FAULT_DEADLOCK,
+			    0, 0);
 }
 
 static enum hetacc_stop run_slot(struct hetacc_engine *e)

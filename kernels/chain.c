@@ -44,12 +44,14 @@ static bool is_float_arithmetic(u16 op)
  * Whether the value of R register @reg is sure not to be read after @pc; with
  * @as_bits, not by anything but float arithmetic.
  */
-static bool unread(const struct hetacc_insn *insns, u32 pc, u16 reg, bool as_bits)
+static bool unread(const struct hetacc_insn *insns, u32 pc, u16 reg,
+		   bool as_bits)
 {
 	const struct hetacc_insn *insn = &insns[pc];
 
 	for (u32 i = 0; i < HORIZON; i++) {
-		if (hetacc_opcodes[insn->op].dst && insn->dst == reg && (i || !as_bits))
+		if (hetacc_opcodes[insn->op].dst && insn->dst == reg &&
+		    (i || !as_bits))
 			return true;
 
 		switch ((++insn)->op) {
@@ -69,7 +71,8 @@ static bool unread(const struct hetacc_insn *insns, u32 pc, u16 reg, bool as_bit
 		case HETACC_OP_TRAP:
 			return false;
 		}
-		if (reads(insn, reg) && !(as_bits && is_float_arithmetic(insn->op)))
+		if (reads(insn, reg) &&
+		    !(as_bits && is_float_arithmetic(insn->op)))
 			return false;
 	}
 	return false;
@@ -99,7 +102,8 @@ void hetacc_find_chains(struct hetacc_program *program,
 
 	/* The last instruction is no link, so each link has a next. */
 	for (u32 pc = image->insns; pc--;) {
-		struct hetacc_step *step = &program->steps[pc], *next = step + 1;
+		struct hetacc_step *step = &program->steps[pc],
+				   *next = step + 1;
 		const struct link *link = &links[step->op];
 		u32 followers;
 

@@ -22,6 +22,9 @@ enum hetacc_private_op {
 	HETACC_OP_F64_FROM_S32,
 	HETACC_OP_F64_FROM_U32,
 	HETACC_OP_F64_FROM_F32,
+	HETACC_OP_F64_FROM_S64,
+	HETACC_OP_F64_FROM_U64,
+	HETACC_OP_S32_FROM_F64,
 	HETACC_OP_F16_FROM_F32,
 	HETACC_OP_BF16_FROM_F32,
 	HETACC_OP_S32_FROM_F32,
@@ -140,7 +143,8 @@ struct hetacc_step {
 #define HETACC_USES_BARRIER 0x1
 #define HETACC_USES_WARP 0x2
 #define HETACC_USES_TENSOR 0x4
-#define HETACC_USES_POLLING 0x8 /* a block may wait for another through memory */
+#define HETACC_USES_POLLING \
+	0x8 /* a block may wait for another through memory */
 
 struct hetacc_program {
 	struct hetacc_image image;

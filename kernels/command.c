@@ -37,7 +37,8 @@ static int check_launch(struct hetacc_cmd_launch *launch)
 
 	for (int axis = 0; axis < 3; axis++)
 		if (!grid[axis] || !block[axis] ||
-		    grid[axis] > (axis ? HETACC_MAX_GRID_YZ : HETACC_MAX_GRID_X) ||
+		    grid[axis] >
+			    (axis ? HETACC_MAX_GRID_YZ : HETACC_MAX_GRID_X) ||
 		    block[axis] > HETACC_MAX_THREADS)
 			return -EINVAL;
 	if (block[0] * block[1] * block[2] > HETACC_MAX_THREADS)
@@ -59,10 +60,9 @@ static int check_fields(union hetacc_command *cmd)
 
 	switch (cmd->header.type) {
 	case HETACC_CMD_COPY:
-		return check_rows(copy->dst, copy->width, copy->height,
-				  copy->dst_pitch) ?:
-		       check_rows(copy->src, copy->width, copy->height,
-				  copy->src_pitch);
+		return check_rows(copy->dst, copy->width, copy->height, copy->dst_pitch) ?:
+			       check_rows(copy->src, copy->width, copy->height,
+					  copy->src_pitch);
 	case HETACC_CMD_FILL:
 		return check_rows(fill->dst, fill->width, fill->height,
 				  fill->dst_pitch);
@@ -81,8 +81,8 @@ int hetacc_job_parse(struct hetacc_job *job, const void *stream, size_t bytes)
 	const u8 *rest;
 	u32 known;
 
-	if (bytes < sizeof(*header) || header->size > bytes || header->size % 8 ||
-	    header->size > HETACC_MAX_SUBMIT_BYTES)
+	if (bytes < sizeof(*header) || header->size > bytes ||
+	    header->size % 8 || header->size > HETACC_MAX_SUBMIT_BYTES)
 		return -EINVAL;
 	known = command_sizes[hetacc_nospec(header->type,
 					    ARRAY_SIZE(command_sizes))];

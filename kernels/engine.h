@@ -139,13 +139,23 @@ static inline u32 hetacc_call_depth(const struct hetacc_engine *e)
 	return HETACC_MAX_CALL_DEPTH - (e->level >> HETACC_PC_BITS);
 }
 
-/* Each lane's return address at one call depth. */
-static inline u32 *hetacc_returns(const struct hetacc_engine *e, u32 depth)
+/**
+ * struct hetacc_returns - where a wave's calls at one depth return to
+ * @common: the PC for all the lanes that are in such a call, or 0
+ * @lane: if 0, that of each
+ */
+struct hetacc_returns {
+	u32 common;
+	u32 lane[];
+};
+
+static inline struct hetacc_returns *
+hetacc_returns(const struct hetacc_engine *e, u32 depth)
 {
 	const struct hetacc_layout *layout = &e->job->layout;
 
-	return (u32 *)((u8 *)e->wave + layout->returns_at) +
-	       (size_t)depth * layout->lanes;
+	return (void *)((u8 *)e->wave + layout->returns_at +
+			(size_t)depth * (1 + layout->lanes) * sizeof(u32));
 }
 
 static inline struct hetacc_wave *hetacc_wave(const struct hetacc_engine *e,
@@ -195,7 +205,8 @@ bool hetacc_path_pick(struct hetacc_engine *e);
 bool hetacc_path_switch(struct hetacc_engine *e, u32 pc, u32 state);
 bool hetacc_path_split(struct hetacc_engine *e, const union hetacc_mask *taken,
 		       u32 target);
-bool hetacc_path_exit(struct hetacc_engine *e, const union hetacc_mask *leaving);
+bool hetacc_path_exit(struct hetacc_engine *e,
+		      const union hetacc_mask *leaving);
 bool hetacc_path_call(struct hetacc_engine *e, const u64 *functions);
 bool hetacc_path_return(struct hetacc_engine *e);
 
@@ -213,8 +224,8 @@ const struct hetacc_region *hetacc_region_find(struct hetacc_engine *e,
 					       u64 address, u8 *hint);
 void hetacc_locate_thread(const struct hetacc_engine *e, u32 lane,
 			  struct hetacc_fault *where);
-bool hetacc_fault(struct hetacc_engine *e, u32 lane, enum hetacc_fault_kind kind,
-		  u32 code, u64 address);
+bool hetacc_fault(struct hetacc_engine *e, u32 lane,
+		  enum hetacc_fault_kind kind, u32 code, u64 address);
 bool hetacc_access_fault(struct hetacc_engine *e, u32 lane, u64 address,
 			 u64 bytes, u32 align, bool write);
 

@@ -31,7 +31,8 @@ static void plan_units(struct hetacc_job *job, u32 workers)
 
 	layout->pack = blocks_per_wave(job, workers);
 	layout->row_units = DIV_ROUND_UP(launch->grid[0], layout->pack);
-	layout->units = (u64)layout->row_units * launch->grid[1] * launch->grid[2];
+	layout->units =
+		(u64)layout->row_units * launch->grid[1] * launch->grid[2];
 
 	lanes = layout->threads * layout->pack;
 	layout->waves = DIV_ROUND_UP(lanes, HETACC_LANES);
@@ -63,20 +64,22 @@ static u64 plan_wave(struct hetacc_layout *layout,
 		     const struct hetacc_image *image)
 {
 	/* A lone thread's local memory is not interleaved with anything. */
-	u64 local_lanes = layout->threads * layout->pack > 1 ? layout->lanes : 1;
+	u64 local_lanes = layout->threads * layout->pack > 1 ? layout->lanes :
+							       1;
 	u64 end = sizeof(struct hetacc_wave);
 
 	append(&end, (hetacc_first_input(image) + image->inputs) *
 			     sizeof(struct hetacc_value));
 	layout->predicates_at = append(&end, image->regs[HETACC_CLASS_P] *
 						     sizeof(union hetacc_mask));
-	layout->registers_at =
-		append(&end, layout->lanes *
-				     (image->regs[HETACC_CLASS_R] * sizeof(u32) +
-				      image->regs[HETACC_CLASS_D] * sizeof(u64)));
-	layout->returns_at =
-		append(&end, sizeof(u32) * layout->lanes * image->call_depth);
-	layout->local_at = append(&end, local_lanes * ALIGN(image->local_bytes, 4));
+	layout->registers_at = append(
+		&end,
+		layout->lanes * (image->regs[HETACC_CLASS_R] * sizeof(u32) +
+				 image->regs[HETACC_CLASS_D] * sizeof(u64)));
+	layout->returns_at = append(&end, sizeof(u32) * (1 + layout->lanes) *
+						  image->call_depth);
+	layout->local_at =
+		append(&end, local_lanes * ALIGN(image->local_bytes, 4));
 	layout->wave_bytes = end;
 	return end;
 }
@@ -84,11 +87,13 @@ static u64 plan_wave(struct hetacc_layout *layout,
 static u64 plan_arena(struct hetacc_job *job)
 {
 	struct hetacc_layout *layout = &job->layout;
-	u64 end = sizeof(struct hetacc_grid), slot = sizeof(struct hetacc_block);
+	u64 end = sizeof(struct hetacc_grid),
+	    slot = sizeof(struct hetacc_block);
 
 	layout->shared_at = append(&slot, layout->shared_bytes);
 	if (job->program->uses & HETACC_USES_TENSOR)
-		layout->tensor_at = append(&slot, sizeof(struct hetacc_tensor_unit));
+		layout->tensor_at =
+			append(&slot, sizeof(struct hetacc_tensor_unit));
 	layout->waves_at = append(
 		&slot, layout->waves * plan_wave(layout, &job->program->image));
 	layout->slot_bytes = slot;
@@ -107,13 +112,15 @@ int hetacc_job_plan(struct hetacc_job *job, u32 workers)
 	u64 bytes;
 
 	if (job->param_bytes != ALIGN(image->param_bytes, 8) ||
-	    launch->shared_bytes > HETACC_MAX_SHARED_BYTES - image->shared_bytes ||
+	    launch->shared_bytes >
+		    HETACC_MAX_SHARED_BYTES - image->shared_bytes ||
 	    (image->cluster_bytes &&
 	     launch->group_blocks / launch->cluster_blocks >
 		     HETACC_MAX_GROUP_CLUSTERS))
 		return -EINVAL;
 
-	layout->threads = launch->block[0] * launch->block[1] * launch->block[2];
+	layout->threads =
+		launch->block[0] * launch->block[1] * launch->block[2];
 	layout->shared_bytes = image->shared_bytes + launch->shared_bytes;
 	layout->cluster_bytes = ALIGN(image->cluster_bytes, 64);
 	plan_units(job, workers);

@@ -24,8 +24,8 @@ union hetacc_mask {
 	_Pragma("GCC unroll 4") for (u32 w = 0; w < HETACC_WORDS; w++)
 
 /* Runs with @i as the index of each set bit, from the lowest. */
-#define for_each_bit(i, bits)                                       \
-	for (u64 i##_left = (bits), i;                              \
+#define for_each_bit(i, bits)                                        \
+	for (u64 i##_left = (bits), i;                               \
 	     i##_left && (i = (u32)__builtin_ctzll(i##_left), true); \
 	     i##_left &= i##_left - 1)
 
@@ -35,7 +35,7 @@ union hetacc_mask {
 		for (u64 lane##_left = (mask)->word[lane##_w], lane;       \
 		     lane##_left &&                                        \
 		     (lane = lane##_w * 64 + __builtin_ctzll(lane##_left), \
-		      true);                                               \
+		     true);                                                \
 		     lane##_left &= lane##_left - 1)
 
 /* The kernel has no __popcountdi2. Where there is an instruction, GCC uses it. */
@@ -43,7 +43,9 @@ static __always_inline u32 bit_count(u64 bits)
 {
 	bits -= bits >> 1 & 0x5555555555555555;
 	bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-	return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+	return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) *
+		       0x0101010101010101 >>
+	       56;
 }
 
 static __always_inline bool mask_any(const union hetacc_mask *mask)
@@ -108,7 +110,8 @@ static __always_inline u32 word_groups(u64 word)
 {
 	const u64 low = 0x7fff7fff7fff7fff;
 
-	return ((((word & low) + low) | word) & ~low) * 0x0000200040008001 >> 60;
+	return ((((word & low) + low) | word) & ~low) * 0x0000200040008001 >>
+	       60;
 }
 
 static __always_inline u32 mask_groups(const union hetacc_mask *mask)

@@ -5,7 +5,13 @@
 
 #include "base.h"
 
-enum hetacc_arg { ARG_NO, ARG_R, ARG_D, ARG_Q, ARG_P };
+enum hetacc_arg {
+	ARG_NO,
+	ARG_R,
+	ARG_D,
+	ARG_Q,
+	ARG_P
+};
 
 enum hetacc_modifier {
 	MOD_NO,
@@ -23,7 +29,12 @@ enum hetacc_modifier {
 	MOD_SHFL,
 };
 
-enum hetacc_immediate { IMM_NO, IMM_LIVE, IMM_TARGET, IMM_OFFSET };
+enum hetacc_immediate {
+	IMM_NO,
+	IMM_LIVE,
+	IMM_TARGET,
+	IMM_OFFSET
+};
 
 struct hetacc_opcode {
 	u8 dst, a, b, c; /* enum hetacc_arg */
@@ -46,7 +57,8 @@ hetacc_image_inputs(const struct hetacc_image *image)
 					     image->insns);
 }
 
-static inline const u32 *hetacc_image_functions(const struct hetacc_image *image)
+static inline const u32 *
+hetacc_image_functions(const struct hetacc_image *image)
 {
 	return (const u32 *)(hetacc_image_inputs(image) + image->inputs);
 }

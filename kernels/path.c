@@ -96,7 +96,8 @@ void hetacc_path_park(struct hetacc_engine *e, const union hetacc_mask *mask,
 	path->state = state;
 	if (step->op == HETACC_OP_JOIN) {
 		path->live[0] = (u64)step->live[1] << 32 | step->live[0];
-		path->live[1] = 1ull << (HETACC_LIVE_OTHERS - 64) | step->live[2];
+		path->live[1] = 1ull << (HETACC_LIVE_OTHERS - 64) |
+				step->live[2];
 	} else {
 		path->live[0] = ~0ull;
 		path->live[1] = ~0ull;
@@ -185,7 +186,8 @@ bool hetacc_path_split(struct hetacc_engine *e, const union hetacc_mask *taken,
 /* Some or all of the running lanes end. The rest go on to the next step. */
 bool hetacc_path_exit(struct hetacc_engine *e, const union hetacc_mask *leaving)
 {
-	if (leaving == &e->mask && !e->wave->nr_paths && e->job->layout.waves == 1) {
+	if (leaving == &e->mask && !e->wave->nr_paths &&
+	    e->job->layout.waves == 1) {
 		e->block->alive = 0;
 		return false;
 	}
@@ -193,7 +195,8 @@ bool hetacc_path_exit(struct hetacc_engine *e, const union hetacc_mask *leaving)
 	mask_remove(&e->wave->alive, leaving);
 	mask_remove(&e->mask, leaving);
 	if (mask_any(&e->mask))
-		hetacc_path_park(e, &e->mask, hetacc_pc(e) + 1, HETACC_PATH_READY);
+		hetacc_path_park(e, &e->mask, hetacc_pc(e) + 1,
+				 HETACC_PATH_READY);
 	if (!e->block->alive)
 		return false;
 	hetacc_sync_after_exit(e);
@@ -217,22 +220,49 @@ static bool fan_out(struct hetacc_engine *e, const u32 *targets)
 	return hetacc_path_pick(e);
 }
 
+/* Others can be inside a call at this depth only if they wait or sleep there. */
+static void push_return(struct hetacc_engine *e, struct hetacc_returns *returns)
+{
+	const struct hetacc_wave *wave = e->wave;
+	bool alone = true;
+
+	for (u32 i = 0; i < wave->nr_paths; i++)
+		alone &= wave->paths[i].place >= e->level;
+	e->fuel -= wave->nr_paths;
+	if (alone) {
+		returns->common = hetacc_pc(e) + 1;
+		return;
+	}
+
+	for (u32 lane = 0; returns->common && lane < e->job->layout.lanes;
+	     lane++)
+		returns->lane[lane] = returns->common;
+	returns->common = 0;
+	for_each_lane(lane, &e->mask)
+		returns->lane[lane] = hetacc_pc(e) + 1;
+	e->fuel -= HETACC_LANES;
+}
+
 /* @functions has each lane's table index, or is NULL for a direct call. */
 bool hetacc_path_call(struct hetacc_engine *e, const u64 *functions)
 {
 	const struct hetacc_program *program = e->job->program;
 	u32 depth = hetacc_call_depth(e), count = program->image.functions;
-	u32 *targets = e->block->scratch.offsets, *returns;
+	u32 *targets = e->block->scratch.offsets;
 
 	if (depth >= program->image.call_depth)
-		return hetacc_fault(e, mask_first(&e->mask), HETACC_FAULT_STACK, 0,
-				    0);
+		return hetacc_fault(e, mask_first(&e->mask), HETACC_FAULT_STACK,
+				    0, 0);
+	push_return(
+		e, hetacc_returns(e, hetacc_nospec(depth,
+						   program->image.call_depth)));
+	if (!functions) {
+		e->level -= ONE_CALL;
+		e->step = &e->steps[e->step->imm];
+		return true;
+	}
 
-	returns = hetacc_returns(e, depth);
 	for_each_lane(lane, &e->mask) {
-		returns[lane] = hetacc_pc(e) + 1;
-		if (!functions)
-			continue;
 		targets[lane] = HETACC_NO_FUNCTION;
 		if (functions[lane] < count)
 			targets[lane] = program->functions[hetacc_nospec(
@@ -241,20 +271,24 @@ bool hetacc_path_call(struct hetacc_engine *e, const u64 *functions)
 			return hetacc_fault(e, lane, HETACC_FAULT_FUNCTION, 0,
 					    functions[lane]);
 	}
-	e->fuel -= 8 * e->cost;
 	e->level -= ONE_CALL;
-	if (functions)
-		return fan_out(e, targets);
-	e->step = &e->steps[e->step->imm];
-	return true;
+	return fan_out(e, targets);
 }
 
 bool hetacc_path_return(struct hetacc_engine *e)
 {
 	u32 depth = hetacc_call_depth(e);
+	const struct hetacc_returns *returns;
 
 	if (!depth)
 		return hetacc_path_exit(e, &e->mask);
 	e->level += ONE_CALL;
-	return fan_out(e, hetacc_returns(e, depth - 1));
+	returns = hetacc_returns(e, depth - 1);
+	if (!returns->common)
+		return fan_out(e, returns->lane);
+	if (e->level + returns->common >= e->rival)
+		return hetacc_path_switch(e, returns->common,
+					  HETACC_PATH_READY);
+	e->step = &e->steps[returns->common];
+	return true;
 }

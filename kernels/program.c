@@ -49,8 +49,8 @@ static u8 live_bit(u16 operand)
 
 static u8 conversion_handler(u16 mod)
 {
-#define PAIR(to, from, any_rounding)                                     \
-	{ HETACC_CVT(HETACC_TYPE_##to, HETACC_TYPE_##from, 0),           \
+#define PAIR(to, from, any_rounding)                           \
+	{ HETACC_CVT(HETACC_TYPE_##to, HETACC_TYPE_##from, 0), \
 	  HETACC_OP_##to##_FROM_##from, any_rounding }
 	static const struct {
 		u16 types;
@@ -63,6 +63,8 @@ static u8 conversion_handler(u16 mod)
 		PAIR(F64, U32, true),  PAIR(F64, F32, true),
 		PAIR(F16, F32, false), PAIR(BF16, F32, false),
 		PAIR(S32, F32, true),  PAIR(U32, F32, true),
+		PAIR(F64, S64, false), PAIR(F64, U64, false),
+		PAIR(S32, F64, true),
 	};
 #undef PAIR
 
@@ -77,7 +79,8 @@ static bool ends_thread(const struct hetacc_image *image, u32 pc)
 {
 	u16 op = hetacc_image_insns(image)[pc].op;
 
-	return op == HETACC_OP_EXIT || (op == HETACC_OP_RET && !image->call_depth);
+	return op == HETACC_OP_EXIT ||
+	       (op == HETACC_OP_RET && !image->call_depth);
 }
 
 static u8 choose_handler(const struct hetacc_image *image, u32 pc)
@@ -89,7 +92,6 @@ static u8 choose_handler(const struct hetacc_image *image, u32 pc)
 	case HETACC_OP_BRA_IF:
 		return ends_thread(image, insn->imm + 1) ? HETACC_OP_EXIT_IF :
 							   insn->op;
-	case HETACC_OP_PRMT_32:
 	case HETACC_OP_MULHI_S64 ... HETACC_OP_REM_U64:
 		return HETACC_OP_SCALAR;
 	case HETACC_OP_ROUND_F32:
@@ -113,8 +115,7 @@ static void reduce_comparison(struct hetacc_step *step, bool is_float)
 	u32 flags = is_float ? 0 : step->mod & HETACC_CMP_UNSIGNED;
 
 	/* Integers have no fourth outcome, so they never need two at once. */
-	if (is_float ? step->mod & HETACC_CMP_NAN :
-		       outcomes & (outcomes - 1)) {
+	if (is_float ? step->mod & HETACC_CMP_NAN : outcomes & (outcomes - 1)) {
 		outcomes ^= all;
 		flags |= HETACC_CMP_INVERT;
 	}
@@ -138,7 +139,8 @@ static u32 features_used(const struct hetacc_insn *insn)
 	case HETACC_OP_TENSOR:
 		return HETACC_USES_TENSOR;
 	case HETACC_OP_LD_U8 ... HETACC_OP_LD_128:
-		return insn->mod & HETACC_MEM_VOLATILE ? HETACC_USES_POLLING : 0;
+		return insn->mod & HETACC_MEM_VOLATILE ? HETACC_USES_POLLING :
+							 0;
 	case HETACC_OP_YIELD:
 	case HETACC_OP_ATOM_32:
 	case HETACC_OP_ATOM_64:
@@ -150,8 +152,8 @@ static u32 features_used(const struct hetacc_insn *insn)
 	}
 }
 
-static void load_step(struct hetacc_step *step, const struct hetacc_image *image,
-		      u32 pc)
+static void load_step(struct hetacc_step *step,
+		      const struct hetacc_image *image, u32 pc)
 {
 	const struct hetacc_insn *insn = &hetacc_image_insns(image)[pc];
 	const struct hetacc_opcode *row = &hetacc_opcodes[insn->op];
@@ -189,8 +191,8 @@ struct hetacc_program *hetacc_program_load(void *memory,
 					   const struct hetacc_image *image)
 {
 	struct hetacc_program *program = memory;
-	void *tables = (u8 *)memory + hetacc_program_bytes(image) -
-		       table_bytes(image);
+	void *tables =
+		(u8 *)memory + hetacc_program_bytes(image) - table_bytes(image);
 
 	program->image = *image;
 	program->inputs =

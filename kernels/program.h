@@ -9,10 +9,10 @@
 
 #include "base.h"
 
-#define HETACC_MAX_IMAGE_BYTES                                 \
-	(sizeof(struct hetacc_image) +                         \
-	 HETACC_MAX_INSNS * sizeof(struct hetacc_insn) +       \
-	 HETACC_MAX_INPUTS * sizeof(struct hetacc_input) +     \
+#define HETACC_MAX_IMAGE_BYTES                             \
+	(sizeof(struct hetacc_image) +                     \
+	 HETACC_MAX_INSNS * sizeof(struct hetacc_insn) +   \
+	 HETACC_MAX_INPUTS * sizeof(struct hetacc_input) + \
 	 HETACC_MAX_FUNCTIONS * sizeof(u32))
 
 struct hetacc_program;

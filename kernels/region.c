@@ -98,23 +98,25 @@ void hetacc_locate_thread(const struct hetacc_engine *e, u32 lane,
 			  struct hetacc_fault *where)
 {
 	const u32 *size = e->job->cmd.launch.block;
+	const struct hetacc_returns *returns = hetacc_returns(e, 0);
 	u32 threads = e->job->layout.threads;
 	u32 rank = e->block->wave * HETACC_LANES + lane;
 
 	*where = (struct hetacc_fault){
 		.pc = hetacc_pc(e),
-		.block = { e->block->index[0] + rank / threads, e->block->index[1],
-			   e->block->index[2] },
+		.block = { e->block->index[0] + rank / threads,
+			   e->block->index[1], e->block->index[2] },
 		.thread = { rank % size[0], rank / size[0] % size[1],
 			    rank % threads / size[0] / size[1] },
-		.caller = hetacc_call_depth(e) ? hetacc_returns(e, 0)[lane] - 1 :
-						 hetacc_pc(e),
+		.caller = hetacc_pc(e),
 	};
+	if (hetacc_call_depth(e))
+		where->caller = (returns->common ?: returns->lane[lane]) - 1;
 }
 
 /* Returns false, as no path runs afterwards. */
-bool hetacc_fault(struct hetacc_engine *e, u32 lane, enum hetacc_fault_kind kind,
-		  u32 code, u64 address)
+bool hetacc_fault(struct hetacc_engine *e, u32 lane,
+		  enum hetacc_fault_kind kind, u32 code, u64 address)
 {
 	struct hetacc_fault *fault = &e->work->fault;
 
@@ -132,7 +134,8 @@ bool hetacc_access_fault(struct hetacc_engine *e, u32 lane, u64 address,
 {
 	enum hetacc_fault_kind kind = HETACC_FAULT_ADDRESS;
 	u8 hint;
-	const struct hetacc_region *region = hetacc_region_find(e, address, &hint);
+	const struct hetacc_region *region =
+		hetacc_region_find(e, address, &hint);
 
 	if (address >= HETACC_WINDOW_LOCAL && address < HETACC_WINDOW_SHARED)
 		kind = HETACC_FAULT_STACK;
@@ -157,7 +160,8 @@ void *hetacc_engine_reach(struct hetacc_engine *e, u64 address, u64 bytes,
 			  bool write)
 {
 	u8 hint;
-	const struct hetacc_region *region = hetacc_region_find(e, address, &hint);
+	const struct hetacc_region *region =
+		hetacc_region_find(e, address, &hint);
 
 	if (!region || bytes > region->bytes - (address - region->start) ||
 	    (write && region->read_only)) {
@@ -165,6 +169,6 @@ void *hetacc_engine_reach(struct hetacc_engine *e, u64 address, u64 bytes,
 				    write);
 		return NULL;
 	}
-	return region->host +
-	       hetacc_nospec(address - region->start, region->bytes - bytes + 1);
+	return region->host + hetacc_nospec(address - region->start,
+					    region->bytes - bytes + 1);
 }

@@ -3,20 +3,6 @@
 #include "engine.h"
 #include "softfloat.h"
 
-static u32 permute(u64 bytes, u32 selectors)
-{
-	u32 result = 0;
-
-	for (int i = 0; i < 4; i++, selectors >>= 4) {
-		u8 byte = bytes >> (selectors & 7) * 8;
-
-		if (selectors & 8)
-			byte = byte & 0x80 ? 0xff : 0;
-		result |= (u32)byte << i * 8;
-	}
-	return result;
-}
-
 static u64 rounded(enum hetacc_op op, u32 mod, u64 a, u64 b, u64 c)
 {
 	bool wide = op >= HETACC_OP_ADD_F64;
@@ -51,8 +37,6 @@ static u64 rounded(enum hetacc_op op, u32 mod, u64 a, u64 b, u64 c)
 u64 hetacc_scalar(enum hetacc_op op, u32 mod, u64 a, u64 b, u64 c)
 {
 	switch (op) {
-	case HETACC_OP_PRMT_32:
-		return permute(b << 32 | a, c);
 	case HETACC_OP_MULHI_S64:
 		return (__int128)(s64)a * (s64)b >> 64;
 	case HETACC_OP_MULHI_U64:
@@ -66,8 +50,9 @@ u64 hetacc_scalar(enum hetacc_op op, u32 mod, u64 a, u64 b, u64 c)
 	case HETACC_OP_REM_U64:
 		return b ? a % b : ~0ull;
 	case HETACC_OP_CVT_RR ... HETACC_OP_CVT_DD:
-		return hetacc_soft_convert(HETACC_CVT_TO(mod), HETACC_CVT_FROM(mod),
-					   a, mod & HETACC_ROUND_MASK);
+		return hetacc_soft_convert(HETACC_CVT_TO(mod),
+					   HETACC_CVT_FROM(mod), a,
+					   mod & HETACC_ROUND_MASK);
 	default:
 		return rounded(op, mod, a, b, c);
 	}

@@ -112,7 +112,8 @@ static void file_queue(struct hetacc_sched *sched, struct hetacc_queue *queue)
 	if (queue->fault.kind || queue->head == queue->tail)
 		link_remove(&queue->link);
 	else if (is_blocked(first_job(queue)))
-		link_move_last(&queue->link, &first_job(queue)->timeline->waiters);
+		link_move_last(&queue->link,
+			       &first_job(queue)->timeline->waiters);
 	else if (!has_slice(first_job(queue)))
 		link_remove(&queue->link);
 	else
@@ -277,7 +278,8 @@ static void conclude(struct hetacc_sched *sched, struct hetacc_work *work)
 		hetacc_grid_release(work);
 		break;
 	case HETACC_CMD_SIGNAL:
-		hetacc_timeline_signal(sched, job->timeline, job->cmd.sync.value);
+		hetacc_timeline_signal(sched, job->timeline,
+				       job->cmd.sync.value);
 		break;
 	case HETACC_CMD_WAIT:
 		if (job->timeline->status->value < job->cmd.sync.value)

@@ -155,7 +155,8 @@ void hetacc_sched_doorbell(struct hetacc_sched *sched,
  * Stops @queue with HETACC_FAULT_CANCELLED. Its jobs retire now, or when the
  * slices that are running finish. With none left, the queue may be freed.
  */
-void hetacc_sched_cancel(struct hetacc_sched *sched, struct hetacc_queue *queue);
+void hetacc_sched_cancel(struct hetacc_sched *sched,
+			 struct hetacc_queue *queue);
 
 void hetacc_timeline_signal(struct hetacc_sched *sched,
 			    struct hetacc_timeline *timeline, u64 value);

@@ -26,7 +26,11 @@ static const struct format formats[] = {
 	[HETACC_TYPE_F64] = { 11, 52, true, HETACC_NAN_F64 },
 };
 
-enum kind { FINITE, INFINITE, NOT_A_NUMBER };
+enum kind {
+	FINITE,
+	INFINITE,
+	NOT_A_NUMBER
+};
 
 /* If finite, digits * 2^exponent. */
 struct number {

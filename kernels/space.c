@@ -51,10 +51,12 @@ int hetacc_space_insert(struct hetacc_space *space,
 	struct hetacc_mapping **links[HETACC_SPACE_LEVELS];
 	/* Each level has a quarter of the mappings of the one below. */
 	int levels =
-		1 + __builtin_ctz(random | 1 << 2 * (HETACC_SPACE_LEVELS - 1)) / 2;
+		1 +
+		__builtin_ctz(random | 1 << 2 * (HETACC_SPACE_LEVELS - 1)) / 2;
 
 	find_links(space, mapping->address, links);
-	if (*links[0] && (*links[0])->address < mapping->address + mapping->padded)
+	if (*links[0] &&
+	    (*links[0])->address < mapping->address + mapping->padded)
 		return -EEXIST;
 
 	for (int level = 0; level < levels; level++)

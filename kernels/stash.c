@@ -13,25 +13,30 @@ static bool is_candidate(const struct hetacc_step *step)
 }
 
 /* Whether a later load might not see what @first's address held before @insn. */
-static bool separates(const struct hetacc_insn *insn, const struct hetacc_insn *first)
+static bool separates(const struct hetacc_insn *insn,
+		      const struct hetacc_insn *first)
 {
-	bool is_load = insn->op >= HETACC_OP_LD_U8 && insn->op <= HETACC_OP_LD_64;
+	bool is_load = insn->op >= HETACC_OP_LD_U8 &&
+		       insn->op <= HETACC_OP_LD_64;
 
-	if (is_load ? insn->mod & HETACC_MEM_VOLATILE : insn->op < HETACC_OP_PRED)
+	if (is_load ? insn->mod & HETACC_MEM_VOLATILE :
+		      insn->op < HETACC_OP_PRED)
 		return true;
 	return insn->dst == first->a || insn->dst == first->b;
 }
 
 /* Which word after @first's @step reads, if that is one of the next three; else 0. */
-static u32 word_after(const struct hetacc_step *step, const struct hetacc_step *first)
+static u32 word_after(const struct hetacc_step *step,
+		      const struct hetacc_step *first)
 {
 	/* All but a demand for more alignment, which only the first can be checked for. */
 	const u32 addressing = HETACC_MEM(7, 0) | HETACC_MEM_UNSIGNED_INDEX;
 	s64 distance = (s64)(s32)step->imm - (s32)first->imm;
 
 	if (!is_candidate(step) || step->a != first->a || step->b != first->b ||
-	    (step->mod ^ first->mod) & addressing || HETACC_MEM_ALIGN(step->mod) > 2 ||
-	    distance < 0 || distance >= 16 || distance % 4)
+	    (step->mod ^ first->mod) & addressing ||
+	    HETACC_MEM_ALIGN(step->mod) > 2 || distance < 0 || distance >= 16 ||
+	    distance % 4)
 		return 0;
 	return distance / 4;
 }
@@ -53,12 +58,15 @@ void hetacc_find_stashes(struct hetacc_program *program,
 			continue;
 
 		/* The last instruction separates, so this stays inside. */
-		for (u32 at = pc; at < pc + HORIZON && !separates(&insns[at], &insns[pc]);) {
+		for (u32 at = pc;
+		     at < pc + HORIZON && !separates(&insns[at], &insns[pc]);) {
 			u32 word = word_after(&program->steps[++at], first);
 
 			if (word) {
-				first->c = HETACC_STASH(stash, 0) | HETACC_STASH_FILL;
-				program->steps[at].c = HETACC_STASH(stash, word);
+				first->c = HETACC_STASH(stash, 0) |
+					   HETACC_STASH_FILL;
+				program->steps[at].c =
+					HETACC_STASH(stash, word);
 				busy_until[stash] = at;
 			}
 		}

@@ -50,8 +50,8 @@ bool hetacc_barrier_arrive(struct hetacc_engine *e, u32 id, u32 expected,
 	u32 count = mask_count(&e->mask);
 
 	if (id >= HETACC_MAX_BARRIERS || expected > HETACC_MAX_THREADS)
-		return hetacc_fault(e, mask_first(&e->mask), HETACC_FAULT_OPERAND,
-				    0, 0);
+		return hetacc_fault(e, mask_first(&e->mask),
+				    HETACC_FAULT_OPERAND, 0, 0);
 	id %= HETACC_MAX_BARRIERS;
 	barrier = &e->block->barriers[id];
 	if (!(e->block->busy_barriers & 1u << id))
@@ -61,7 +61,8 @@ bool hetacc_barrier_arrive(struct hetacc_engine *e, u32 id, u32 expected,
 	barrier->votes += votes;
 
 	if (e->step->op == HETACC_OP_BAR && e->step->mod) {
-		hetacc_path_park(e, &e->mask, hetacc_pc(e) + 1, HETACC_PATH_READY);
+		hetacc_path_park(e, &e->mask, hetacc_pc(e) + 1,
+				 HETACC_PATH_READY);
 	} else {
 		hetacc_path_park(e, &e->mask, hetacc_pc(e),
 				 HETACC_PATH_BARRIER + id);
@@ -113,7 +114,8 @@ static u32 reduce(u32 operation, const u32 *offered, u32 members)
 	u32 total = offered[__builtin_ctz(members)];
 
 	for_each_bit(i, members & (members - 1))
-		total = hetacc_combine(operation, total, offered[i], sizeof(u32));
+		total = hetacc_combine(operation, total, offered[i],
+				       sizeof(u32));
 	return total;
 }
 
@@ -127,7 +129,8 @@ static u32 answer(const struct hetacc_step *step, const u32 *offered, u32 lane,
 	switch (step->op) {
 	case HETACC_OP_SHFL:
 		source = hetacc_shfl_source(step->mod, lane, selector);
-		return offered[source < 0 ? lane : (u32)source % HETACC_WARP_SIZE];
+		return offered[source < 0 ? lane :
+					    (u32)source % HETACC_WARP_SIZE];
 	case HETACC_OP_REDUX:
 		return reduce(step->mod, offered, members);
 	case HETACC_OP_BALLOT:
@@ -148,13 +151,16 @@ static union hetacc_mask answer_path(struct hetacc_engine *e,
 				     const struct hetacc_path *path,
 				     const union hetacc_mask *here)
 {
-	const struct hetacc_step *step = &e->steps[hetacc_place_pc(path->place)];
-	bool same_for_all = step->op != HETACC_OP_SHFL && step->op != HETACC_OP_MATCH;
+	const struct hetacc_step *step =
+		&e->steps[hetacc_place_pc(path->place)];
+	bool same_for_all = step->op != HETACC_OP_SHFL &&
+			    step->op != HETACC_OP_MATCH;
 	struct hetacc_wave *wave = e->wave;
 	union hetacc_mask done = { 0 };
 
 	for (u32 warp = 0; warp < HETACC_WARPS; warp++) {
-		u32 first = warp * HETACC_WARP_SIZE, last_members = 0, result = 0;
+		u32 first = warp * HETACC_WARP_SIZE, last_members = 0,
+		    result = 0;
 
 		for_each_bit(i, path->mask.warp[warp]) {
 			u32 members = (wave->members[first + i] | 1u << i) &
@@ -165,7 +171,8 @@ static union hetacc_mask answer_path(struct hetacc_engine *e,
 				continue;
 			if (!same_for_all || members != last_members) {
 				result = answer(step, &wave->offered[first], i,
-						wave->selectors[first + i], members);
+						wave->selectors[first + i],
+						members);
 				e->fuel -= 20;
 			}
 			last_members = members;

@@ -10,11 +10,13 @@
 #include "relax.h"
 
 #define ROW(name, mnemonic, dst, a, b, c, modifier, immediate, description) \
-	{ ARG_##dst, ARG_##a, ARG_##b, ARG_##c, MOD_##modifier, IMM_##immediate },
+	{                                                                   \
+		ARG_##dst, ARG_##a,	   ARG_##b,                         \
+		ARG_##c,   MOD_##modifier, IMM_##immediate                  \
+	},
 
-const struct hetacc_opcode hetacc_opcodes[HETACC_OP_COUNT] = {
-	HETACC_OPCODES(ROW)
-};
+const struct hetacc_opcode hetacc_opcodes[HETACC_OP_COUNT] = { HETACC_OPCODES(
+	ROW) };
 
 static const char *check_header(const struct hetacc_image *image, size_t bytes)
 {
@@ -137,10 +139,10 @@ static const char *check_insn(const struct hetacc_image *image, u32 pc)
 	if (row->immediate == IMM_LIVE)
 		return NULL;
 
-	reason = check_operand(image, insn->dst, row->dst, true) ?:
-		 check_operand(image, insn->a, row->a, false) ?:
-		 check_operand(image, insn->b, row->b, false) ?:
-		 check_operand(image, insn->c, row->c, false);
+	reason = check_operand(image, insn->dst, row->dst, true)      ?:
+			 check_operand(image, insn->a, row->a, false) ?:
+			 check_operand(image, insn->b, row->b, false) ?:
+			 check_operand(image, insn->c, row->c, false);
 	if (reason)
 		return reason;
 	if (row->immediate == IMM_TARGET)
@@ -180,7 +182,8 @@ static const char *check_function(const struct hetacc_image *image, u32 index)
 {
 	u32 target = hetacc_image_functions(image)[index];
 
-	return target == HETACC_NO_FUNCTION ? NULL : check_target(image, target);
+	return target == HETACC_NO_FUNCTION ? NULL :
+					      check_target(image, target);
 }
 
 static bool check_all(const struct hetacc_image *image, const char *part,
@@ -201,11 +204,13 @@ static bool check_all(const struct hetacc_image *image, const char *part,
 int hetacc_verify(const struct hetacc_image *image, size_t bytes,
 		  struct hetacc_rejection *why)
 {
-	*why = (struct hetacc_rejection){ "image", 0, check_header(image, bytes) };
+	*why = (struct hetacc_rejection){ "image", 0,
+					  check_header(image, bytes) };
 	if (why->reason ||
 	    !check_all(image, "instruction", image->insns, check_insn, why) ||
 	    !check_all(image, "input", image->inputs, check_input, why) ||
-	    !check_all(image, "function", image->functions, check_function, why))
+	    !check_all(image, "function", image->functions, check_function,
+		       why))
 		return -ENOEXEC;
 	return 0;
 }

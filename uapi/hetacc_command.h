@@ -15,7 +15,8 @@
 #define HETACC_RESIDENT_BLOCKS 16 /* of one launch, whatever the workers */
 #define HETACC_MAX_GROUP_BLOCKS 128
 #define HETACC_MAX_GROUP_CLUSTERS 16
-#define HETACC_MAX_ARENA_BYTES (1u << 30) /* state of a launch's resident blocks */
+#define HETACC_MAX_ARENA_BYTES \
+	(1u << 30) /* state of a launch's resident blocks */
 
 enum hetacc_cmd_type {
 	HETACC_CMD_COPY = 1,

@@ -334,7 +334,7 @@ enum hetacc_op {
 #define HETACC_OP_ENUM(name, ...) HETACC_OP_##name,
 	HETACC_OPCODES(HETACC_OP_ENUM)
 #undef HETACC_OP_ENUM
-		HETACC_OP_COUNT
+	HETACC_OP_COUNT
 };
 
 enum hetacc_input_kind {

@@ -52,7 +52,8 @@ static __always_inline hu32 divide(hu32 a, hu32 b)
 	vf64 quotient = u32_to_f64(a) / u32_to_f64(b);
 	vf64 nearest = quotient + 0x1p52;
 
-	return vconvert((vu64)nearest + (vu64)(nearest - 0x1p52 > quotient), hu32);
+	return vconvert((vu64)nearest + (vu64)(nearest - 0x1p52 > quotient),
+			hu32);
 }
 
 static __always_inline hu32 negate_if(hs32 negative, hu32 a)
@@ -62,7 +63,8 @@ static __always_inline hu32 negate_if(hs32 negative, hu32 a)
 
 static __always_inline hu32 divide_signed(hs32 a, hs32 b)
 {
-	return negate_if(a ^ b, divide(negate_if(a, (hu32)a), negate_if(b, (hu32)b)));
+	return negate_if(a ^ b,
+			 divide(negate_if(a, (hu32)a), negate_if(b, (hu32)b)));
 }
 
 static __always_inline vu32 count_bits(vu32 a)
@@ -86,13 +88,39 @@ static __always_inline vu32 reverse_bits(vu32 a)
 	return a;
 }
 
+static __always_inline vu32 permute_bytes(vu32 a, vu32 b, vu32 selectors)
+{
+	vu32 result = { 0 };
+
+	for (int i = 0; i < 4; i++, selectors >>= 4) {
+		vu32 byte = vselect((selectors & 4) == 0, a, b) >>
+			    (selectors & 3) * 8;
+		vu32 sign = (vu32)((byte & 0x80) != 0);
+
+		result |= (vselect((selectors & 8) == 0, byte, sign) & 0xff)
+			  << i * 8;
+	}
+	return result;
+}
+
+/* A NaN gives the least integer. */
+static __always_inline hs32 f64_to_s32(vf64 whole)
+{
+	const vf64 least = vsplat(vf64, -0x1p31),
+		   most = vsplat(vf64, 0x1p31 - 1);
+
+	whole = vselect(whole > least, whole, least);
+	return vconvert(vselect(whole < most, whole, most), hs32);
+}
+
 static __always_inline hf32 canonical_half(hf32 x)
 {
 	return vselect(x != x, (hf32)vsplat(hu32, HETACC_NAN_F32), x);
 }
 
 #define ROUNDING ((enum hetacc_round)(mod & HETACC_ROUND_MASK))
-#define NEG(x, bit) ((vf32)((vu32)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F32_SIGN : 0)))
+#define NEG(x, bit) \
+	((vf32)((vu32)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F32_SIGN : 0)))
 #define NEG_64(x, bit) \
 	((vf64)((vu64)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F64_SIGN : 0)))
 #define U64(x) vconvert(x, vu64)
@@ -129,6 +157,7 @@ X(SHF_32,    vu32, vu32, vu32, vu32, none,     0, b << (c & 31) | a >> 1 >> (~c 
 X(POPC_32,   vu32, vu32, no,   no,   none,     2, count_bits(a)) \
 X(CLZ_32,    vu32, vu32, no,   no,   none,     4, count_leading_zeros(a)) \
 X(BREV_32,   vu32, vu32, no,   no,   none,     4, reverse_bits(a)) \
+X(PRMT_32,   vu32, vu32, vu32, vu32, none,     8, permute_bytes(a, b, c)) \
 X(MULW_S32,  vs64, hs32, hs32, no,   mulw,     1, S64(a) * S64(b)) \
 X(MULW_U32,  vu64, hu32, hu32, no,   mulw,     1, U64(a) * U64(b)) \
 X(SEXT,      vs64, hs32, no,   no,   extend,   0, S64(a)) \
@@ -186,6 +215,9 @@ X(F32_FROM_F64,  hf32, vf64, no, no, none,     1, vconvert(a, hf32)) \
 X(F64_FROM_S32,  vf64, hs32, no, no, none,     1, vconvert(a, vf64)) \
 X(F64_FROM_U32,  vf64, hu32, no, no, none,     1, u32_to_f64(a)) \
 X(F64_FROM_F32,  vf64, hf32, no, no, none,     1, vconvert(a, vf64)) \
+X(F64_FROM_S64,  vf64, vu64, no, no, none,     2, vconvert(vconvert(a >> 32, hs32), vf64) * 0x1p32 + u32_to_f64(vconvert(a, hu32))) \
+X(F64_FROM_U64,  vf64, vu64, no, no, none,     2, u32_to_f64(vconvert(a >> 32, hu32)) * 0x1p32 + u32_to_f64(vconvert(a, hu32))) \
+X(S32_FROM_F64,  hs32, vf64, no, no, none,     6, f64_to_s32(vround_64(a, ROUNDING))) \
 X(F16_FROM_F32,  vu32, vf32, no, no, none,     2 * SOFT, vconvert(vto_f16(vcanonical(a)), vu32)) \
 X(BF16_FROM_F32, vu32, vf32, no, no, none,     1, vto_bf16(a)) \
 X(S32_FROM_F32,  vs32, vf32, no, no, none,     3, vto_s32(vround(a, ROUNDING))) \
@@ -199,16 +231,17 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 #define FETCH(type, fetch) \
 	(IS_USED(type) ? fetch(e, s, LANE_SIZE(type)) : (struct source){ 0 })
 
-#define AT(type, source, group, lane)                                         \
-	(IS_USED(type) ?                                                      \
-		 *(const type *)source_at(source, group, lane, LANE_SIZE(type)) : \
-		 (type){ 0 })
+#define AT(type, source, group, lane)                                  \
+	(IS_USED(type) ? *(const type *)source_at(source, group, lane, \
+						  LANE_SIZE(type)) :   \
+			 (type){ 0 })
 
-#define AS(type, from_type, x) \
-	((union {              \
+#define AS(type, from_type, x)  \
+	((union {               \
 		from_type from; \
-		type to;       \
-	}){ x }).to
+		type to;        \
+	}){ x })                \
+		.to
 
 #define SPLAT(type, index) \
 	AS(type, vu32, splat_bits(e->values[index].shape.base, LANE_SIZE(type)))
@@ -219,65 +252,67 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 #define TIDY_hf32 canonical_half
 #define TIDY_vu32
 #define TIDY_vs32
+#define TIDY_hs32
 #define TIDY_hu32
 #define TIDY_vu64
 #define TIDY_vs64
 
-#define DEFINE_HANDLER(name, D, A, B, C, rule, extra, expression)             \
-	static __always_inline D raw_##name(A a, B b __always_unused,         \
-					    C c __always_unused,              \
-					    u32 mod __always_unused)          \
-	{                                                                     \
-		return expression;                                            \
-	}                                                                     \
-									      \
-	/* The same on the bits of whole vectors, for chain.h. */             \
-	static __always_inline vu32 link_##name(vu32 a, vu32 b, vu32 c,       \
-						u32 mod)                      \
-	{                                                                     \
-		return AS(vu32, D, raw_##name(AS(A, vu32, a), AS(B, vu32, b), \
-					      AS(C, vu32, c), mod));          \
-	}                                                                     \
-									      \
-	static __always_inline D apply_##name(A a, B b, C c, u32 mod)         \
-	{                                                                     \
-		return TIDY_##D(raw_##name(a, b, c, mod));                    \
-	}                                                                     \
-									      \
-	static noinline void lanes_##name(struct hetacc_engine *e,            \
-					  const struct hetacc_step *s)        \
-	{                                                                     \
-		const struct source a = FETCH(A, fetch_a);                    \
-		const struct source b = FETCH(B, fetch_b);                    \
-		const struct source c = FETCH(C, fetch_c);                    \
-		const u32 mod = s->mod;                                       \
-		u8 *room = result_room(e, s);                                 \
-									      \
-		for_each_bit(g, e->groups)                                    \
-			for_each_vector(k, sizeof(D) / LANE_SIZE(D))          \
-				*(D *)(room + (g * HETACC_GROUP + k) *        \
-						      LANE_SIZE(D)) =         \
-					apply_##name(AT(A, a, g, k),          \
-						     AT(B, b, g, k),          \
-						     AT(C, c, g, k), mod);    \
-		e->fuel -= (long)(extra) * e->cost;                           \
-		result_commit(e, s->dst, room, LANE_SIZE(D));                 \
-	}                                                                     \
-									      \
-	static noinline void run_##name(struct hetacc_engine *e,              \
-					const struct hetacc_step *s)          \
-	{                                                                     \
-		u32 form = FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c);     \
-									      \
-		if (form == HETACC_UNIFORM && !is_held(e, s)) {               \
-			D d = apply_##name(SPLAT(A, s->a), SPLAT(B, s->b),    \
-					   SPLAT(C, s->c), s->mod);           \
-									      \
-			set_uniform(e, s, read_element(&d, LANE_SIZE(D)));    \
-		} else if (form != HETACC_AFFINE || is_held(e, s) ||          \
-			   !rule_##rule(e, s, LANE_SIZE(D), IS_SIGNED(A))) {  \
-			lanes_##name(e, s);                                   \
-		}                                                             \
+#define DEFINE_HANDLER(name, D, A, B, C, rule, extra, expression)            \
+	static __always_inline D raw_##name(A a, B b __always_unused,        \
+					    C c __always_unused,             \
+					    u32 mod __always_unused)         \
+	{                                                                    \
+		return expression;                                           \
+	}                                                                    \
+                                                                             \
+	/* The same on the bits of whole vectors, for chain.h. */            \
+	static __always_inline vu32 link_##name(vu32 a, vu32 b, vu32 c,      \
+						u32 mod)                     \
+	{                                                                    \
+		return AS(vu32, D,                                           \
+			  raw_##name(AS(A, vu32, a), AS(B, vu32, b),         \
+				     AS(C, vu32, c), mod));                  \
+	}                                                                    \
+                                                                             \
+	static __always_inline D apply_##name(A a, B b, C c, u32 mod)        \
+	{                                                                    \
+		return TIDY_##D(raw_##name(a, b, c, mod));                   \
+	}                                                                    \
+                                                                             \
+	static noinline void lanes_##name(struct hetacc_engine *e,           \
+					  const struct hetacc_step *s)       \
+	{                                                                    \
+		const struct source a = FETCH(A, fetch_a);                   \
+		const struct source b = FETCH(B, fetch_b);                   \
+		const struct source c = FETCH(C, fetch_c);                   \
+		const u32 mod = s->mod;                                      \
+		u8 *room = result_room(e, s);                                \
+                                                                             \
+		for_each_bit(g, e->groups)                                   \
+			for_each_vector(k, sizeof(D) / LANE_SIZE(D))         \
+				*(D *)(room + (g * HETACC_GROUP + k) *       \
+						      LANE_SIZE(D)) =        \
+					apply_##name(AT(A, a, g, k),         \
+						     AT(B, b, g, k),         \
+						     AT(C, c, g, k), mod);   \
+		e->fuel -= (long)(extra) * e->cost;                          \
+		result_commit(e, s->dst, room, LANE_SIZE(D));                \
+	}                                                                    \
+                                                                             \
+	static noinline void run_##name(struct hetacc_engine *e,             \
+					const struct hetacc_step *s)         \
+	{                                                                    \
+		u32 form = FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c);    \
+                                                                             \
+		if (form == HETACC_UNIFORM && !is_held(e, s)) {              \
+			D d = apply_##name(SPLAT(A, s->a), SPLAT(B, s->b),   \
+					   SPLAT(C, s->c), s->mod);          \
+                                                                             \
+			set_uniform(e, s, read_element(&d, LANE_SIZE(D)));   \
+		} else if (form != HETACC_AFFINE || is_held(e, s) ||         \
+			   !rule_##rule(e, s, LANE_SIZE(D), IS_SIGNED(A))) { \
+			lanes_##name(e, s);                                  \
+		}                                                            \
 	}
 
 ARITHMETIC(DEFINE_HANDLER)
@@ -302,19 +337,23 @@ static __always_inline void choose(struct hetacc_engine *e,
 	room = result_room(e, s);
 	for_each_bit(g, e->groups)
 		for_each_vector(k, VEC_BYTES / size)
-			*(vu32 *)(room + (g * HETACC_GROUP + k) * size) = blend_lanes(
-				e->predicates[s->c].group[g] >> k,
-				*(const vu32 *)source_at(a, g, k, size),
-				*(const vu32 *)source_at(b, g, k, size), size);
+			*(vu32 *)(room + (g * HETACC_GROUP + k) * size) =
+				blend_lanes(
+					e->predicates[s->c].group[g] >> k,
+					*(const vu32 *)source_at(a, g, k, size),
+					*(const vu32 *)source_at(b, g, k, size),
+					size);
 	result_commit(e, s->dst, room, size);
 }
 
-static noinline void run_SEL_32(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void run_SEL_32(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	choose(e, s, 4);
 }
 
-static noinline void run_SEL_64(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void run_SEL_64(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	choose(e, s, 8);
 }
@@ -335,7 +374,8 @@ static inline u64 scalar_lane(const struct hetacc_engine *e,
 			     lane_value(e, s->c, arg_size(row->c), lane));
 }
 
-static noinline void run_SCALAR(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void run_SCALAR(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	u32 size = arg_size(hetacc_opcodes[s->imm].dst);
 	u8 *room = result_room(e, s);
@@ -346,7 +386,8 @@ static noinline void run_SCALAR(struct hetacc_engine *e, const struct hetacc_ste
 		return;
 	}
 	for_each_lane(lane, &e->mask)
-		write_element(room + lane * size, size, scalar_lane(e, s, lane));
+		write_element(room + lane * size, size,
+			      scalar_lane(e, s, lane));
 	e->fuel -= 50L * mask_count(&e->mask);
 	result_commit(e, s->dst, room, size);
 }

@@ -34,15 +34,17 @@ static __always_inline u32 flush_float(u32 x)
 }
 
 /* What one lane makes of @old, which becomes its result. */
-static __always_inline u64 apply_lane(const struct atomic_step *atom, u32 operation,
-				      size_t lane, u64 old, u32 size)
+static __always_inline u64 apply_lane(const struct atomic_step *atom,
+				      u32 operation, size_t lane, u64 old,
+				      u32 size)
 {
 	u64 value = source_lane(atom->values, lane, size);
 
 	if (atom->old)
 		write_element(atom->old + lane * size, size, old);
 	if (operation == ATOM_CAS)
-		return old == source_lane(atom->compared, lane, size) ? value : old;
+		return old == source_lane(atom->compared, lane, size) ? value :
+									old;
 	if (operation == HETACC_ATOM_ADD_F && size == 4 && atom->flushes)
 		return flush_float(
 			add_floats(flush_float(old), flush_float(value), size));
@@ -56,13 +58,15 @@ static __always_inline void apply_at(u8 *at, const struct atomic_step *atom,
 				     u32 operation, size_t lane, u32 size)
 {
 	write_element(at, size,
-		      apply_lane(atom, operation, lane, read_element(at, size), size));
+		      apply_lane(atom, operation, lane, read_element(at, size),
+				 size));
 }
 
 static __always_inline bool replace(u8 *at, u64 *old, u64 new, u32 size)
 {
-	u64 found = size == 8 ? __sync_val_compare_and_swap((u64 *)at, *old, new) :
-				__sync_val_compare_and_swap((u32 *)at, *old, new);
+	u64 found = size == 8 ?
+			    __sync_val_compare_and_swap((u64 *)at, *old, new) :
+			    __sync_val_compare_and_swap((u32 *)at, *old, new);
 	bool done = found == *old;
 
 	*old = found;
@@ -88,8 +92,8 @@ static __always_inline bool apply_together(const struct access *access,
 }
 
 static __always_inline void apply_pass(const struct access *access,
-				       const struct atomic_step *atom, u32 operation,
-				       u32 size)
+				       const struct atomic_step *atom,
+				       u32 operation, u32 size)
 {
 	const u32 *offsets = access->offsets;
 	u8 *host = access->host;
@@ -99,15 +103,18 @@ static __always_inline void apply_pass(const struct access *access,
 
 		if (__builtin_constant_p(operation)) {
 			for_each_scattered(lane, lanes,
-					   apply_at(host + offsets[lane], atom, operation,
-						    lane, size));
+					   apply_at(host + offsets[lane], atom,
+						    operation, lane, size))
+				;
 		} else {
 			for_each_lane(lane, &lanes)
-				apply_at(host + offsets[lane], atom, operation, lane, size);
+				apply_at(host + offsets[lane], atom, operation,
+					 lane, size);
 		}
 		return;
 	}
-	if (access->spacing == HETACC_AT_ONE && apply_together(access, atom, operation, size))
+	if (access->spacing == HETACC_AT_ONE &&
+	    apply_together(access, atom, operation, size))
 		return;
 
 	for_each_lane(lane, access->lanes) {
@@ -118,7 +125,8 @@ static __always_inline void apply_pass(const struct access *access,
 			apply_at(at, atom, operation, lane, size);
 			continue;
 		}
-		while (!replace(at, &old, apply_lane(atom, operation, lane, old, size),
+		while (!replace(at, &old,
+				apply_lane(atom, operation, lane, old, size),
 				size))
 			;
 	}
@@ -152,11 +160,13 @@ static __always_inline bool atomic(struct hetacc_engine *e,
 		/* The commonest gets a loop of its own, with no choice inside. */
 		if (atom.operation == HETACC_ATOM_ADD && !atom.old)
 			apply_pass(&access,
-				   &(struct atomic_step){ .values = atom.values },
+				   &(struct atomic_step){ .values =
+								  atom.values },
 				   HETACC_ATOM_ADD, size);
 		else
 			apply_pass(&access, &atom, atom.operation, size);
-		e->fuel -= (access.private ? 1L : 20L) * mask_count(access.lanes);
+		e->fuel -=
+			(access.private ? 1L : 20L) * mask_count(access.lanes);
 		if (!access.more)
 			break;
 		if (!next_pass(e, &access))
@@ -167,10 +177,12 @@ static __always_inline bool atomic(struct hetacc_engine *e,
 		return true;
 	e->polled = true;
 	if (mask_count(&e->mask) == 1)
-		put_uniform(e, s,
-			    read_element(atom.old + (size_t)mask_first(&e->mask) * size,
-					 size),
-			    size);
+		put_uniform(
+			e, s,
+			read_element(atom.old + (size_t)mask_first(&e->mask) *
+							size,
+				     size),
+			size);
 	else
 		result_commit(e, s->dst, atom.old, size);
 	return true;

@@ -29,7 +29,8 @@ static __always_inline struct side side_of(const struct hetacc_value *value,
 					   const u8 *origin, bool varies)
 {
 	if (varies)
-		return (struct side){ true, (const vu32 *)(origin + value->lanes),
+		return (struct side){ true,
+				      (const vu32 *)(origin + value->lanes),
 				      { 0 } };
 	return (struct side){ false, NULL, splat_bits(value->shape.base, 4) };
 }
@@ -39,23 +40,28 @@ static __always_inline vu32 side_at(struct side side, size_t i)
 	return side.varies ? side.lanes[i] : side.all;
 }
 
-static __always_inline void link_stretch(link_fn *link, u32 sources, bool into_last,
-					 vu32 *result, u32 vectors, struct side x, struct side y,
-					 u32 mod)
+static __always_inline void link_stretch(link_fn *link, u32 sources,
+					 bool into_last, vu32 *result,
+					 u32 vectors, struct side x,
+					 struct side y, u32 mod)
 {
 	for_each_result(i) {
 		if (!into_last)
-			result[i] = link(result[i], side_at(x, i), side_at(y, i), mod);
+			result[i] = link(result[i], side_at(x, i),
+					 side_at(y, i), mod);
 		else if (sources == 2)
-			result[i] = link(side_at(x, i), result[i], result[i], mod);
+			result[i] =
+				link(side_at(x, i), result[i], result[i], mod);
 		else
-			result[i] = link(side_at(x, i), side_at(y, i), result[i], mod);
+			result[i] = link(side_at(x, i), side_at(y, i),
+					 result[i], mod);
 	}
 }
 
 /* Each mix of uniform and varying sources gets its own straight code. */
 static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
-				     vu32 *result, u32 vectors, const struct hetacc_step *s,
+				     vu32 *result, u32 vectors,
+				     const struct hetacc_step *s,
 				     const struct hetacc_value *values,
 				     const u8 *origin)
 {
@@ -63,10 +69,10 @@ static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
 	const struct hetacc_value *y = &values[into_last ? s->b : s->c];
 	bool y_varies = sources == 3 && y->form;
 
-#define WITH(x_varies, y_varies)                                        \
-	link_stretch(link, sources, into_last, result, vectors,                 \
-		     side_of(x, origin, x_varies), side_of(y, origin, y_varies), \
-		     s->mod)
+#define WITH(x_varies, y_varies)                                \
+	link_stretch(link, sources, into_last, result, vectors, \
+		     side_of(x, origin, x_varies),              \
+		     side_of(y, origin, y_varies), s->mod)
 	if (x->form && y_varies)
 		WITH(true, true);
 	else if (x->form)
@@ -78,14 +84,14 @@ static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
 #undef WITH
 }
 
-#define LINK_CASE(name, sources, commutes, on_floats)                            \
-	case HETACC_OP_##name:                                                   \
-		if (into_last && (sources == 3 || !commutes))                    \
-			run_link(link_##name, sources, true, result, vectors, s, values,  \
-				 origin);                                        \
-		else                                                             \
-			run_link(link_##name, sources, false, result, vectors, s, values, \
-				 origin);                                        \
+#define LINK_CASE(name, sources, commutes, on_floats)                          \
+	case HETACC_OP_##name:                                                 \
+		if (into_last && (sources == 3 || !commutes))                  \
+			run_link(link_##name, sources, true, result, vectors,  \
+				 s, values, origin);                           \
+		else                                                           \
+			run_link(link_##name, sources, false, result, vectors, \
+				 s, values, origin);                           \
 		break;
 
 static __always_inline void begin_stretch(vu32 *result, u32 vectors,
@@ -103,7 +109,8 @@ static __always_inline void begin_stretch(vu32 *result, u32 vectors,
 static __always_inline void tidy_stretch(vu32 *result, u32 vectors,
 					 const struct hetacc_step *last)
 {
-	if (last->imm & HETACC_CHAIN_TIDY && unlikely(vany_nan(result, vectors)))
+	if (last->imm & HETACC_CHAIN_TIDY &&
+	    unlikely(vany_nan(result, vectors)))
 		for_each_result(i)
 			result[i] = (vu32)vcanonical((vf32)result[i]);
 }
@@ -151,7 +158,8 @@ static __always_inline void run_alone(link_fn *link, u32 sources,
 
 static __always_inline void run_stretches(const struct hetacc_engine *e,
 					  const struct hetacc_step *s,
-					  const struct hetacc_step *last, u32 vectors)
+					  const struct hetacc_step *last,
+					  u32 vectors)
 {
 	const u32 lanes = vectors * VEC_LANES, span = lanes / HETACC_GROUP;
 	const u8 *origin = (const u8 *)e->wave;
@@ -166,8 +174,10 @@ static __always_inline void run_stretches(const struct hetacc_engine *e,
 			if (is_held(e, last))
 				for_each_result(i)
 					result[i] = vblend(
-						bits[i * VEC_LANES / HETACC_GROUP] >>
-							i * VEC_LANES % HETACC_GROUP,
+						bits[i * VEC_LANES /
+						     HETACC_GROUP] >>
+							i * VEC_LANES %
+								HETACC_GROUP,
 						result[i], to[i]);
 			for_each_result(i)
 				to[i] = result[i];
@@ -208,7 +218,8 @@ static noinline const struct hetacc_step *run_chain(struct hetacc_engine *e,
 	const struct hetacc_step *last = s;
 
 	/* Any first part of a chain is a chain. */
-	while (last->imm & HETACC_CHAIN_FOLLOWERS && !has_affine(e->values, last + 1))
+	while (last->imm & HETACC_CHAIN_FOLLOWERS &&
+	       !has_affine(e->values, last + 1))
 		last++;
 	if (is_held(e, last) && e->values[last->dst].form != HETACC_VARYING)
 		return NULL;
@@ -221,11 +232,11 @@ static noinline const struct hetacc_step *run_chain(struct hetacc_engine *e,
 	return last + 1;
 }
 
-#define DEFINE_ALONE(name, sources, ...)                                  \
-	static noinline void alone_##name(const struct hetacc_engine *e,  \
-					  const struct hetacc_step *s)    \
-	{                                                                 \
-		run_alone(link_##name, sources, e, s);                    \
+#define DEFINE_ALONE(name, sources, ...)                                 \
+	static noinline void alone_##name(const struct hetacc_engine *e, \
+					  const struct hetacc_step *s)   \
+	{                                                                \
+		run_alone(link_##name, sources, e, s);                   \
 	}
 
 HETACC_LINKS(DEFINE_ALONE)
@@ -234,7 +245,8 @@ HETACC_LINKS(DEFINE_ALONE)
 	case HETACC_OP_##name: \
 		return alone_##name;
 
-typedef void handler_fn(const struct hetacc_engine *e, const struct hetacc_step *s);
+typedef void handler_fn(const struct hetacc_engine *e,
+			const struct hetacc_step *s);
 
 static __always_inline handler_fn *alone_handler(u32 op)
 {
@@ -249,7 +261,8 @@ static __always_inline handler_fn *alone_handler(u32 op)
  * NULL. Portable vectors gain nothing from it, and sparse paths lose.
  */
 static __always_inline const struct hetacc_step *
-try_chain(struct hetacc_engine *e, const struct hetacc_step *s, u32 op, u32 forms)
+try_chain(struct hetacc_engine *e, const struct hetacc_step *s, u32 op,
+	  u32 forms)
 {
 	if (VEC_BYTES == 16 || !alone_handler(op) || forms != HETACC_VARYING ||
 	    !e->dense)

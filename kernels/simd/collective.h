@@ -15,7 +15,8 @@ static __always_inline bool go_on(struct hetacc_engine *e)
 	return true;
 }
 
-static inline bool take_answers(struct hetacc_engine *e, const struct hetacc_step *s)
+static inline bool take_answers(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	e->answered = false;
 	if (hetacc_opcodes[s->op].dst)
@@ -42,7 +43,8 @@ static inline u32 agree_on(struct hetacc_engine *e, u32 index)
 	return value;
 }
 
-static noinline bool run_barrier(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline bool run_barrier(struct hetacc_engine *e,
+				 const struct hetacc_step *s)
 {
 	union hetacc_mask votes = { 0 };
 	u32 id, expected;
@@ -62,7 +64,8 @@ static noinline bool run_barrier(struct hetacc_engine *e, const struct hetacc_st
 static __always_inline bool all_at_barrier(const struct hetacc_engine *e,
 					   const struct hetacc_step *s)
 {
-	const struct hetacc_value *id = &e->values[s->a], *count = &e->values[s->b];
+	const struct hetacc_value *id = &e->values[s->a],
+				  *count = &e->values[s->b];
 
 	return !(id->form | count->form | (u32)count->shape.base |
 		 e->block->busy_barriers) &&
@@ -71,7 +74,8 @@ static __always_inline bool all_at_barrier(const struct hetacc_engine *e,
 }
 
 /* Gives all lanes of each warp that warp's bits of @lanes. */
-static inline void put_warp_bits(struct hetacc_engine *e, const struct hetacc_step *s,
+static inline void put_warp_bits(struct hetacc_engine *e,
+				 const struct hetacc_step *s,
 				 const union hetacc_mask *lanes)
 {
 	u8 *room = result_room(e, s);
@@ -81,23 +85,58 @@ static inline void put_warp_bits(struct hetacc_engine *e, const struct hetacc_st
 	result_commit(e, s->dst, room, 4);
 }
 
-static noinline void run_ACTIVE(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void run_ACTIVE(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	put_warp_bits(e, s, &e->mask);
 }
 
-static noinline void run_SHFL_OK(struct hetacc_engine *e, const struct hetacc_step *s)
+/* hetacc_shfl_source() for a vector of lanes. */
+static __always_inline vs32 shuffle_sources(u32 mode, vs32 lane, vs32 selector)
+{
+	vs32 distance = selector & 31, segment = selector >> 16 & 31;
+	vs32 first = lane & segment;
+	vs32 bound = first | (selector >> 8 & 31 & ~segment), source;
+
+	switch (mode) {
+	case HETACC_SHFL_UP:
+		source = lane - distance;
+		return source | (source < bound);
+	case HETACC_SHFL_DOWN:
+		source = lane + distance;
+		break;
+	case HETACC_SHFL_XOR:
+		source = lane ^ distance;
+		break;
+	default:
+		source = first | (distance & ~segment);
+		break;
+	}
+	return source | (source > bound);
+}
+
+static __always_inline vs32 warp_lanes(size_t group, size_t k)
+{
+	return (vs32)(viota() + (u32)(group % 2 * HETACC_GROUP + k));
+}
+
+static noinline void run_SHFL_OK(struct hetacc_engine *e,
+				 const struct hetacc_step *s)
 {
 	const struct source selectors = fetch_b(e, s, 4);
 	union hetacc_mask ok = { 0 };
 
-	for_each_lane(lane, &e->mask)
-		if (hetacc_shfl_source(s->mod, lane % HETACC_WARP_SIZE,
-				       source_lane(selectors, lane, 4)) >= 0)
-			mask_set(&ok, lane);
+	for_each_bit(g, e->groups)
+		for_each_vector(k, VEC_LANES)
+			ok.word[g / 4] |=
+				(u64)vbits(shuffle_sources(
+						   s->mod, warp_lanes(g, k),
+						   *(const vs32 *)source_at(
+							   selectors, g, k,
+							   4)) >= 0)
+				<< (g % 4 * HETACC_GROUP + k);
 	for_each_word(w)
 		put_predicate_word(e, s, w, ok.word[w]);
-	e->fuel -= 32L * e->cost;
 }
 
 /* Whether, in each warp that runs, the members are exactly its running lanes. */
@@ -115,26 +154,26 @@ static inline bool all_members_running(const struct hetacc_engine *e,
 	return true;
 }
 
-/* A shuffle whose selector is uniform moves the lanes of every warp alike. */
-static inline void shuffle_alike(struct hetacc_engine *e, const struct hetacc_step *s)
+static inline void shuffle(struct hetacc_engine *e, const struct hetacc_step *s)
 {
-	u32 selector = e->values[s->b].shape.base;
-	u32 *offered = e->wave->offered, *room = (u32 *)result_room(e, s);
-	u8 sources[HETACC_WARP_SIZE];
+	const struct source selectors = fetch_b(e, s, 4);
+	u32 *offered = (u32 *)e->block->scratch.source[0];
+	u32 *room = (u32 *)result_room(e, s);
 
-	for (u32 lane = 0; lane < HETACC_WARP_SIZE; lane++) {
-		int source = hetacc_shfl_source(s->mod, lane, selector);
-
-		sources[lane] = (source < 0 ? lane : (u32)source) % HETACC_WARP_SIZE;
-	}
 	copy_lanes(e, s->a, 4, offered);
-	for_each_bit(g, e->groups)
-#pragma GCC unroll 16
-		for (size_t i = 0; i < HETACC_GROUP; i++)
-			room[g * HETACC_GROUP + i] =
-				offered[g / 2 * HETACC_WARP_SIZE +
-					sources[g % 2 * HETACC_GROUP + i]];
-	e->fuel -= 8L * e->cost;
+	for_each_bit(g, e->groups) {
+		for_each_vector(k, VEC_LANES) {
+			vs32 lane = warp_lanes(g, k);
+			vs32 source = shuffle_sources(
+				s->mod, lane,
+				*(const vs32 *)source_at(selectors, g, k, 4));
+
+			*(vu32 *)&room[g * HETACC_GROUP + k] = vlook_up_32(
+				&offered[g / 2 * HETACC_WARP_SIZE],
+				(vu32)vselect(source < 0, lane, source));
+		}
+	}
+	e->fuel -= 4L * e->cost;
 	result_commit(e, s->dst, (u8 *)room, 4);
 }
 
@@ -151,9 +190,7 @@ static inline bool collective_at_once(struct hetacc_engine *e,
 		put_warp_bits(e, s, &votes);
 		return true;
 	case HETACC_OP_SHFL:
-		if (!is_uniform(e, s->b))
-			return false;
-		shuffle_alike(e, s);
+		shuffle(e, s);
 		return true;
 	default:
 		return false;
@@ -185,7 +222,8 @@ static noinline bool run_collective(struct hetacc_engine *e,
 
 	if (s->op == HETACC_OP_BALLOT) {
 		for_each_lane(lane, &e->mask)
-			wave->offered[lane] = mask_has(&e->predicates[s->a], lane);
+			wave->offered[lane] =
+				mask_has(&e->predicates[s->a], lane);
 	} else {
 		deposit(e, s->a, wave->offered);
 	}

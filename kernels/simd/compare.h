@@ -20,24 +20,25 @@ static __always_inline void put_truth(const struct hetacc_engine *e,
 }
 
 /* @test is on the vectors x and y. It runs on whole words of the mask. */
-#define COMPARE_LANES(type, test)                                             \
-	for (u32 w = 0; w < HETACC_WORDS; w++) {                              \
-		const u32 size = LANE_SIZE(type);                             \
-		u64 word = 0;                                                 \
-									      \
-		if (!e->mask.word[w])                                         \
-			continue;                                             \
-		_Pragma("GCC unroll 16") for (size_t k = 0; k < 64;           \
-					      k += VEC_BYTES / size) {        \
-			size_t g = 4 * w + k / HETACC_GROUP;                  \
-			type x = AT(type, a, g, k % HETACC_GROUP);            \
-			type y = AT(type, b, g, k % HETACC_GROUP);            \
-									      \
-			word |= (u64)(size == 8 ? vbits_64((vs64)(test)) :    \
-						  vbits((vs32)(test)))        \
-				<< k;                                         \
-		}                                                             \
-		put_predicate_word(e, s, w, word ^ inversion(s));             \
+#define COMPARE_LANES(type, test)                                          \
+	for (u32 w = 0; w < HETACC_WORDS; w++) {                           \
+		const u32 size = LANE_SIZE(type);                          \
+		u64 word = 0;                                              \
+                                                                           \
+		if (!e->mask.word[w])                                      \
+			continue;                                          \
+		_Pragma("GCC unroll 16") for (size_t k = 0; k < 64;        \
+					      k += VEC_BYTES / size)       \
+		{                                                          \
+			size_t g = 4 * w + k / HETACC_GROUP;               \
+			type x = AT(type, a, g, k % HETACC_GROUP);         \
+			type y = AT(type, b, g, k % HETACC_GROUP);         \
+                                                                           \
+			word |= (u64)(size == 8 ? vbits_64((vs64)(test)) : \
+						  vbits((vs32)(test)))     \
+				<< k;                                      \
+		}                                                          \
+		put_predicate_word(e, s, w, word ^ inversion(s));          \
 	}
 
 /*
@@ -45,7 +46,8 @@ static __always_inline void put_truth(const struct hetacc_engine *e,
  * lanes on one side of some lane.
  */
 static __always_inline bool compare_shapes(const struct hetacc_engine *e,
-					   const struct hetacc_step *s, u32 size)
+					   const struct hetacc_step *s,
+					   u32 size)
 {
 	const struct hetacc_shape *rank = &e->wave->axes.rank;
 	bool less = s->mod & HETACC_CMP_LT, rising;
@@ -53,7 +55,8 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	struct range range;
 	s64 edge;
 
-	if (!difference(e, s, size, !(s->mod & HETACC_CMP_UNSIGNED), &shape, &range))
+	if (!difference(e, s, size, !(s->mod & HETACC_CMP_UNSIGNED), &shape,
+			&range))
 		return false;
 	if (range.high < 0 || range.low > 0 || (less && !range.low)) {
 		put_truth(e, s, less && range.high < 0);
@@ -69,106 +72,113 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 		for_each_word(w)
 			put_predicate_word(e, s, w,
 					   mask_word_below(edge + !rising, w) ^
-						   -(u64)!rising ^ inversion(s));
+						   -(u64)!rising ^
+						   inversion(s));
 	else
 		for_each_word(w)
 			put_predicate_word(e, s, w,
-					   (u64)((u64)edge / 64 == w) << (u64)edge % 64 ^
+					   (u64)((u64)edge / 64 == w)
+							   << (u64)edge % 64 ^
 						   inversion(s));
 	return true;
 }
 
-#define DEFINE_INTEGER_COMPARE(name, vs, vu, scalar_s, scalar_u)              \
-	static noinline void lanes_##name(struct hetacc_engine *e,            \
-					  const struct hetacc_step *s)        \
-	{                                                                     \
-		struct source a, b;                                           \
-									      \
-		a = FETCH(vs, fetch_a);                                       \
-		b = FETCH(vs, fetch_b);                                       \
-		if (s->mod & HETACC_CMP_EQ) {                                 \
-			COMPARE_LANES(vs, x == y)                             \
-		} else if (s->mod & HETACC_CMP_UNSIGNED) {                    \
-			COMPARE_LANES(vu, x < y)                              \
-		} else {                                                      \
-			COMPARE_LANES(vs, x < y)                              \
-		}                                                             \
-	}                                                                     \
-									      \
-	static noinline void shapes_##name(struct hetacc_engine *e,           \
-					   const struct hetacc_step *s)       \
-	{                                                                     \
-		if (!compare_shapes(e, s, LANE_SIZE(vs)))                     \
-			lanes_##name(e, s);                                   \
-	}                                                                     \
-									      \
-	static noinline void run_##name(struct hetacc_engine *e,              \
-					const struct hetacc_step *s)          \
-	{                                                                     \
-		u32 form = FORM(vs, s->a) | FORM(vs, s->b);                   \
-		u64 a = e->values[s->a].shape.base;                           \
-		u64 b = e->values[s->b].shape.base;                           \
-									      \
-		if (!(s->mod & CMP_OUTCOMES))                                 \
-			put_truth(e, s, false);                               \
-		else if (form & HETACC_VARYING || e->plain)                  \
-			lanes_##name(e, s);                                   \
-		else if (form == HETACC_AFFINE)                               \
-			shapes_##name(e, s);                                  \
-		else if (s->mod & HETACC_CMP_EQ)                              \
-			put_truth(e, s, (scalar_u)a == (scalar_u)b);          \
-		else if (s->mod & HETACC_CMP_UNSIGNED)                        \
-			put_truth(e, s, (scalar_u)a < (scalar_u)b);           \
-		else                                                          \
-			put_truth(e, s, (scalar_s)a < (scalar_s)b);           \
+#define DEFINE_INTEGER_COMPARE(name, vs, vu, scalar_s, scalar_u)        \
+	static noinline void lanes_##name(struct hetacc_engine *e,      \
+					  const struct hetacc_step *s)  \
+	{                                                               \
+		struct source a, b;                                     \
+                                                                        \
+		a = FETCH(vs, fetch_a);                                 \
+		b = FETCH(vs, fetch_b);                                 \
+		if (s->mod & HETACC_CMP_EQ) {                           \
+			COMPARE_LANES(vs, x == y)                       \
+		} else if (s->mod & HETACC_CMP_UNSIGNED) {              \
+			COMPARE_LANES(vu, x < y)                        \
+		} else {                                                \
+			COMPARE_LANES(vs, x < y)                        \
+		}                                                       \
+	}                                                               \
+                                                                        \
+	static noinline void shapes_##name(struct hetacc_engine *e,     \
+					   const struct hetacc_step *s) \
+	{                                                               \
+		if (!compare_shapes(e, s, LANE_SIZE(vs)))               \
+			lanes_##name(e, s);                             \
+	}                                                               \
+                                                                        \
+	static noinline void run_##name(struct hetacc_engine *e,        \
+					const struct hetacc_step *s)    \
+	{                                                               \
+		u32 form = FORM(vs, s->a) | FORM(vs, s->b);             \
+		u64 a = e->values[s->a].shape.base;                     \
+		u64 b = e->values[s->b].shape.base;                     \
+                                                                        \
+		if (!(s->mod & CMP_OUTCOMES))                           \
+			put_truth(e, s, false);                         \
+		else if (form & HETACC_VARYING || e->plain)             \
+			lanes_##name(e, s);                             \
+		else if (form == HETACC_AFFINE)                         \
+			shapes_##name(e, s);                            \
+		else if (s->mod & HETACC_CMP_EQ)                        \
+			put_truth(e, s, (scalar_u)a == (scalar_u)b);    \
+		else if (s->mod & HETACC_CMP_UNSIGNED)                  \
+			put_truth(e, s, (scalar_u)a < (scalar_u)b);     \
+		else                                                    \
+			put_truth(e, s, (scalar_s)a < (scalar_s)b);     \
 	}
 
 DEFINE_INTEGER_COMPARE(CMP_32, vs32, vu32, s32, u32)
 DEFINE_INTEGER_COMPARE(CMP_64, vs64, vu64, s64, u64)
 
-#define DEFINE_FLOAT_COMPARE(name, vf)                                  \
-	static noinline void run_##name(struct hetacc_engine *e,        \
-					const struct hetacc_step *s)    \
-	{                                                               \
-		const struct source a = FETCH(vf, fetch_a);             \
-		const struct source b = FETCH(vf, fetch_b);             \
-									\
-		switch (s->mod & CMP_OUTCOMES) {                        \
-		case HETACC_CMP_LT:                                     \
-			COMPARE_LANES(vf, x < y)                        \
-			break;                                          \
-		case HETACC_CMP_EQ:                                     \
-			COMPARE_LANES(vf, x == y)                       \
-			break;                                          \
-		case HETACC_CMP_LT | HETACC_CMP_EQ:                     \
-			COMPARE_LANES(vf, x <= y)                       \
-			break;                                          \
-		case HETACC_CMP_LT | HETACC_CMP_GT:                     \
-			COMPARE_LANES(vf, (x < y) | (x > y))            \
-			break;                                          \
-		case CMP_OUTCOMES:                                      \
-			COMPARE_LANES(vf, (x <= y) | (x > y))           \
-			break;                                          \
-		default:                                                \
-			put_truth(e, s, false);                         \
-			break;                                          \
-		}                                                       \
+#define DEFINE_FLOAT_COMPARE(name, vf)                               \
+	static noinline void run_##name(struct hetacc_engine *e,     \
+					const struct hetacc_step *s) \
+	{                                                            \
+		const struct source a = FETCH(vf, fetch_a);          \
+		const struct source b = FETCH(vf, fetch_b);          \
+                                                                     \
+		switch (s->mod & CMP_OUTCOMES) {                     \
+		case HETACC_CMP_LT:                                  \
+			COMPARE_LANES(vf, x < y)                     \
+			break;                                       \
+		case HETACC_CMP_EQ:                                  \
+			COMPARE_LANES(vf, x == y)                    \
+			break;                                       \
+		case HETACC_CMP_LT | HETACC_CMP_EQ:                  \
+			COMPARE_LANES(vf, x <= y)                    \
+			break;                                       \
+		case HETACC_CMP_LT | HETACC_CMP_GT:                  \
+			COMPARE_LANES(vf, (x < y) | (x > y))         \
+			break;                                       \
+		case CMP_OUTCOMES:                                   \
+			COMPARE_LANES(vf, (x <= y) | (x > y))        \
+			break;                                       \
+		default:                                             \
+			put_truth(e, s, false);                      \
+			break;                                       \
+		}                                                    \
 	}
 
 DEFINE_FLOAT_COMPARE(CMP_F32, vf32)
 DEFINE_FLOAT_COMPARE(CMP_F64, vf64)
 
-static noinline void run_PRED(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void run_PRED(struct hetacc_engine *e,
+			      const struct hetacc_step *s)
 {
-	const u64 neither = -(u64)(s->mod & 1), only_b = -(u64)(s->mod >> 1 & 1);
-	const u64 only_a = -(u64)(s->mod >> 2 & 1), both = -(u64)(s->mod >> 3 & 1);
+	const u64 neither = -(u64)(s->mod & 1),
+		  only_b = -(u64)(s->mod >> 1 & 1);
+	const u64 only_a = -(u64)(s->mod >> 2 & 1),
+		  both = -(u64)(s->mod >> 3 & 1);
 
 	for_each_word(w) {
-		u64 a = e->predicates[s->a].word[w], b = e->predicates[s->b].word[w];
+		u64 a = e->predicates[s->a].word[w],
+		    b = e->predicates[s->b].word[w];
 
 		put_predicate_word(e, s, w,
 				   (a & ((b & both) | (~b & only_a))) |
-					   (~a & ((b & only_b) | (~b & neither))));
+					   (~a &
+					    ((b & only_b) | (~b & neither))));
 	}
 }
 

@@ -15,7 +15,8 @@
 static __always_inline u32 footprint_kind(const struct hetacc_step *s, u32 size,
 					  bool of_index)
 {
-	return HETACC_MEM_SCALE(s->mod) | size << KIND_SIZE_SHIFT | (of_index ? KIND_INDEX : 0);
+	return HETACC_MEM_SCALE(s->mod) | size << KIND_SIZE_SHIFT |
+	       (of_index ? KIND_INDEX : 0);
 }
 
 static __always_inline u32 alignment(u32 mod, u32 size)

@@ -22,7 +22,8 @@ static __always_inline bool jump(struct hetacc_engine *e,
 	if (unlikely(e->polled) && target < s) {
 		e->polled = false;
 		if (++e->spins % SPINS_BEFORE_SLEEP == 0)
-			return hetacc_path_switch(e, s->imm, HETACC_PATH_ASLEEP);
+			return hetacc_path_switch(e, s->imm,
+						  HETACC_PATH_ASLEEP);
 	}
 	if (e->level + s->imm >= e->rival)
 		return hetacc_path_switch(e, s->imm, HETACC_PATH_READY);
@@ -41,8 +42,9 @@ static __always_inline bool branch(struct hetacc_engine *e,
 	if (s->op == HETACC_OP_BRA_IF && all_running(e, &taken))
 		return jump(e, s);
 	*moving = taken;
-	return s->op == HETACC_OP_BRA_IF ? hetacc_path_split(e, moving, s->imm) :
-					   hetacc_path_exit(e, moving);
+	return s->op == HETACC_OP_BRA_IF ?
+		       hetacc_path_split(e, moving, s->imm) :
+		       hetacc_path_exit(e, moving);
 }
 
 static noinline bool call_indirect(struct hetacc_engine *e,
@@ -58,12 +60,14 @@ static noinline bool trap(struct hetacc_engine *e, const struct hetacc_step *s)
 {
 	u32 lane = mask_first(&e->mask);
 
-	return hetacc_fault(e, lane, HETACC_FAULT_TRAP, lane_value(e, s->a, 4, lane),
+	return hetacc_fault(e, lane, HETACC_FAULT_TRAP,
+			    lane_value(e, s->a, 4, lane),
 			    lane_value(e, s->b, 8, lane));
 }
 
 /* No CPU's counter runs at much over four cycles a nanosecond. */
-static noinline void run_CLOCK(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void run_CLOCK(struct hetacc_engine *e,
+			       const struct hetacc_step *s)
 {
 	u64 now = e->work->now_ns + (hetacc_cycles() - e->started) / 4;
 
@@ -72,15 +76,16 @@ static noinline void run_CLOCK(struct hetacc_engine *e, const struct hetacc_step
 	put_uniform(e, s, e->block->clock, 8);
 }
 
-static noinline bool run_tensor(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline bool run_tensor(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	struct hetacc_tensor_unit *unit = hetacc_tensor_unit(e);
 	enum hetacc_tensor_result result;
 	long fuel = TENSOR_FUEL;
 
 	if (e->job->layout.threads > 1)
-		return hetacc_fault(e, mask_first(&e->mask), HETACC_FAULT_OPERAND, 0,
-				    0);
+		return hetacc_fault(e, mask_first(&e->mask),
+				    HETACC_FAULT_OPERAND, 0, 0);
 	result = TENSOR_UNIT(e, unit, lane_value(e, s->a, 8, 0), &fuel);
 	e->fuel -= TENSOR_FUEL - fuel;
 	if (result != HETACC_TENSOR_DONE)
@@ -89,24 +94,25 @@ static noinline bool run_tensor(struct hetacc_engine *e, const struct hetacc_ste
 	return go_on(e);
 }
 
-static __always_inline const struct hetacc_step *moved(const struct hetacc_engine *e,
-						       bool running)
+static __always_inline const struct hetacc_step *
+moved(const struct hetacc_engine *e, bool running)
 {
 	return running ? e->step : NULL;
 }
 
-#define CASE(name, ...)                \
-	case HETACC_OP_##name:         \
-		run_##name(e, s);      \
+#define CASE(name, ...)           \
+	case HETACC_OP_##name:    \
+		run_##name(e, s); \
 		break;
 
-#define ARITHMETIC_CASE(name, D, A, B, C, ...)                           \
-	case HETACC_OP_##name:                                           \
-		next = try_chain(e, s, HETACC_OP_##name,                 \
-				 FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c)); \
-		if (next)                                                \
-			return next;                                     \
-		run_##name(e, s);                                        \
+#define ARITHMETIC_CASE(name, D, A, B, C, ...)                   \
+	case HETACC_OP_##name:                                   \
+		next = try_chain(e, s, HETACC_OP_##name,         \
+				 FORM(A, s->a) | FORM(B, s->b) | \
+					 FORM(C, s->c));         \
+		if (next)                                        \
+			return next;                             \
+		run_##name(e, s);                                \
 		break;
 
 #define ACCESS_CASE(name)      \
@@ -121,8 +127,10 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 
 	switch (s->op) {
 	case HETACC_OP_JOIN:
-		if (e->rival != HETACC_NO_PLACE && e->level + hetacc_pc(e) >= e->rival)
-			return moved(e, hetacc_path_switch(e, hetacc_pc(e), HETACC_PATH_READY));
+		if (e->rival != HETACC_NO_PLACE &&
+		    e->level + hetacc_pc(e) >= e->rival)
+			return moved(e, hetacc_path_switch(e, hetacc_pc(e),
+							   HETACC_PATH_READY));
 		break;
 	case HETACC_OP_BRA:
 		return moved(e, jump(e, s));
@@ -140,7 +148,8 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 	case HETACC_OP_TRAP:
 		return moved(e, trap(e, s));
 	case HETACC_OP_YIELD:
-		return moved(e, hetacc_path_switch(e, hetacc_pc(e) + 1, HETACC_PATH_ASLEEP));
+		return moved(e, hetacc_path_switch(e, hetacc_pc(e) + 1,
+						   HETACC_PATH_ASLEEP));
 	case HETACC_OP_NOTE:
 		break;
 	case HETACC_OP_FENCE:
@@ -173,7 +182,7 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 	case HETACC_OP_RED_64:
 	case HETACC_OP_CAS_64:
 		return run_atomic_64(e, s) ? s + 1 : NULL;
-	/* clang-format off */
+		/* clang-format off */
 	ACCESS_CASE(LD_U8) ACCESS_CASE(LD_S8) ACCESS_CASE(LD_U16)
 	ACCESS_CASE(LD_S16) ACCESS_CASE(LD_32) ACCESS_CASE(LD_64)
 	ACCESS_CASE(ST_8) ACCESS_CASE(ST_16) ACCESS_CASE(ST_32) ACCESS_CASE(ST_64)
@@ -181,7 +190,7 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 	CASE(CMP_32) CASE(CMP_64) CASE(CMP_F32) CASE(CMP_F64)
 	CASE(SEL_32) CASE(SEL_64) CASE(SCALAR)
 	ARITHMETIC(ARITHMETIC_CASE)
-	/* clang-format on */
+		/* clang-format on */
 	}
 	return s + 1;
 }

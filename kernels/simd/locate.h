@@ -65,9 +65,11 @@ static __always_inline u64 scaled_index(u32 mod, u32 index)
 
 /* The address, if a is uniform, for a lane whose b is @index. */
 static __always_inline u64 indexed_address(const struct hetacc_engine *e,
-					   const struct hetacc_step *s, u32 index)
+					   const struct hetacc_step *s,
+					   u32 index)
 {
-	return e->values[s->a].shape.base + (s32)s->imm + scaled_index(s->mod, index);
+	return e->values[s->a].shape.base + (s32)s->imm +
+	       scaled_index(s->mod, index);
 }
 
 /*
@@ -75,7 +77,8 @@ static __always_inline u64 indexed_address(const struct hetacc_engine *e,
  * sets @offset.
  */
 static __always_inline const struct hetacc_region *
-region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write, u64 *offset)
+region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write,
+	   u64 *offset)
 {
 	u8 *hint = &step_hint(e)->region;
 	const struct hetacc_region *region = &e->regions[*hint];
@@ -92,9 +95,10 @@ region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write, u64 *off
 	return region;
 }
 
-static __always_inline void serve(struct hetacc_engine *e, struct access *access,
-				  const struct hetacc_region *region, u64 offset,
-				  enum hetacc_spacing spacing)
+static __always_inline void serve(struct hetacc_engine *e,
+				  struct access *access,
+				  const struct hetacc_region *region,
+				  u64 offset, enum hetacc_spacing spacing)
 {
 	access->spacing = spacing;
 	access->offsets = e->block->scratch.offsets;
@@ -121,7 +125,8 @@ static noinline void interleave(struct hetacc_engine *e, struct access *access,
 			vu32 offset = *(vu32 *)&offsets[lane] + first;
 
 			*(vu32 *)&offsets[lane] = (offset & ~3u) * lanes +
-						  (viota() + lane) * 4 + (offset & 3);
+						  (viota() + lane) * 4 +
+						  (offset & 3);
 		}
 	}
 }
@@ -131,7 +136,8 @@ static __always_inline const struct hetacc_footprint *
 footprint_at(struct hetacc_engine *e, const struct hetacc_step *s, u32 size,
 	     u64 *address)
 {
-	const struct hetacc_value *base = &e->values[s->a], *index = &e->values[s->b];
+	const struct hetacc_value *base = &e->values[s->a],
+				  *index = &e->values[s->b];
 	const struct hetacc_footprint *print;
 	u32 least;
 
@@ -139,8 +145,10 @@ footprint_at(struct hetacc_engine *e, const struct hetacc_step *s, u32 size,
 		const struct hetacc_value *moving =
 			base->form ? base : &e->values[HETACC_VALUE_ZERO];
 
-		print = footprint(e, moving->shape.step, footprint_kind(s, size, false));
-		*address = indexed_address(e, s, index->shape.base) + print->below;
+		print = footprint(e, moving->shape.step,
+				  footprint_kind(s, size, false));
+		*address =
+			indexed_address(e, s, index->shape.base) + print->below;
 		return print;
 	}
 
@@ -154,11 +162,13 @@ footprint_at(struct hetacc_engine *e, const struct hetacc_step *s, u32 size,
 
 /* As fetch_ahead(), for a step that has no route. */
 static __always_inline void look_ahead(struct hetacc_engine *e,
-				       const struct hetacc_region *region, u64 offset,
+				       const struct hetacc_region *region,
+				       u64 offset,
 				       const struct hetacc_footprint *print)
 {
 	struct hetacc_hint *hint = step_hint(e);
-	s64 moved = (s32)(offset - hint->offset), room = region->bytes - print->bytes;
+	s64 moved = (s32)(offset - hint->offset),
+	    room = region->bytes - print->bytes;
 	u64 ahead = offset + 2 * moved;
 	const u8 *host;
 
@@ -206,16 +216,21 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 	     print->spacing != HETACC_AT_SPOTS))
 		return false;
 	bytes = running_stretch(e, print, access->size, &skipped);
-	region = region_for(e, address + skipped, bytes, access->write, &offset);
+	region =
+		region_for(e, address + skipped, bytes, access->write, &offset);
 	if (!region)
 		return false;
 
 	if (region->interleaved) {
-		if (regular || print->spacing != HETACC_AT_ONE || access->size != 4)
+		if (regular || print->spacing != HETACC_AT_ONE ||
+		    (access->size != 4 && access->size != 8))
 			return false;
-		serve(e, access, region, offset * e->job->layout.lanes, HETACC_AT_ROWS);
+		serve(e, access, region, offset * e->job->layout.lanes,
+		      HETACC_AT_ROWS);
+		access->word_gap = e->job->layout.lanes * sizeof(u32);
 		for_each_vector(k, VEC_LANES)
-			*(vu32 *)&offsets[k] = (viota() + (u32)k) * HETACC_GROUP * 4;
+			*(vu32 *)&offsets[k] =
+				(viota() + (u32)k) * HETACC_GROUP * 4;
 		return true;
 	}
 
@@ -225,7 +240,8 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 			       (((const u8 *)print - (const u8 *)none) & safe));
 	access->offsets = print->starts;
 	if (regular)
-		record_route(e, s, access->size, print, region, offset, skipped, bytes);
+		record_route(e, s, access->size, print, region, offset, skipped,
+			     bytes);
 	if (region->bytes > CACHED_BYTES && print->offsets[1] <= 16)
 		look_ahead(e, region, offset - skipped, print);
 	if (!regular && access->spacing == HETACC_AT_LANES) {
@@ -233,9 +249,11 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 
 		access->offsets = offsets;
 		access->stride = n[1];
-		access->low_parts = e->wave->axes.in_rows && n[1] == 4 &&
-				    !((offset | region->bytes | print->step_bits) % 4);
-		if ((!n[1] || n[1] == access->size) && e->wave->axes.reach[0] > 4)
+		access->low_parts =
+			e->wave->axes.in_rows && n[1] == 4 &&
+			!((offset | region->bytes | print->step_bits) % 4);
+		if ((!n[1] || n[1] == access->size) &&
+		    e->wave->axes.reach[0] > 4)
 			access->cuts = &e->wave->axes.cuts;
 		spread_32(&e->wave->axes,
 			  &(struct hetacc_shape){ n[0], { n[1], n[2], n[3] } },
@@ -249,7 +267,8 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 				    struct access *access)
 {
 	const struct source indices = fetch_b(e, s, 4);
-	u32 *offsets = e->block->scratch.offsets, scale = HETACC_MEM_SCALE(s->mod);
+	u32 *offsets = e->block->scratch.offsets,
+	    scale = HETACC_MEM_SCALE(s->mod);
 	u32 first = source_lane(indices, mask_first(&e->mask), 4);
 	u32 rank = index_rank(s->mod, first);
 	u64 address = indexed_address(e, s, first), offset;
@@ -261,20 +280,23 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 	if (!region || (address | 1u << scale) & (access->align - 1))
 		return false;
 	below = min_t(u64, offset, PASS_REACH) >> scale;
-	above = min_t(u64, region->bytes - access->size - offset, PASS_REACH) >> scale;
+	above = min_t(u64, region->bytes - access->size - offset, PASS_REACH) >>
+		scale;
 	below = min_t(u32, below, rank);
 	above = min_t(u32, above, ~rank);
 
 	for_each_bit(g, e->groups) {
 		for_each_vector(k, VEC_LANES) {
 			vu32 index = vblend(e->mask.group[g] >> k,
-					    *(const vu32 *)source_at(indices, g, k, 4) -
+					    *(const vu32 *)source_at(indices, g,
+								     k, 4) -
 						    (first - below),
 					    (vu32){ 0 });
 
 			furthest = vmax_u32(furthest, index);
 			*(vu32 *)&offsets[g * HETACC_GROUP + k] =
-				vmin_u32(index, vsplat(vu32, below + above)) << scale;
+				vmin_u32(index, vsplat(vu32, below + above))
+				<< scale;
 		}
 	}
 	if (vbits(furthest > below + above))
@@ -301,7 +323,8 @@ static noinline bool next_pass(struct hetacc_engine *e, struct access *access)
 		return hetacc_access_fault(e, lane, address, access->size,
 					   access->align, access->write);
 	below = min_t(u64, offset, PASS_REACH) & ~odd;
-	span = below + min_t(u64, region->bytes - access->size - offset, PASS_REACH);
+	span = below +
+	       min_t(u64, region->bytes - access->size - offset, PASS_REACH);
 
 	access->part = access->pending;
 	for_each_bit(g, mask_groups(&access->pending)) {
@@ -309,7 +332,8 @@ static noinline bool next_pass(struct hetacc_engine *e, struct access *access)
 
 		for_each_vector(k, VEC_LANES_64) {
 			size_t i = g * HETACC_GROUP + k;
-			vu64 at = *(vu64 *)&scratch->addresses[i] - (address - below);
+			vu64 at = *(vu64 *)&scratch->addresses[i] -
+				  (address - below);
 			vs64 right = (at <= span) & ((at & odd) == 0);
 
 			*(hu32 *)&scratch->offsets[i] =
@@ -331,10 +355,12 @@ static noinline bool next_pass(struct hetacc_engine *e, struct access *access)
 }
 
 static noinline bool locate_lanes(struct hetacc_engine *e,
-				  const struct hetacc_step *s, struct access *access)
+				  const struct hetacc_step *s,
+				  struct access *access)
 {
 	const u32 scale = HETACC_MEM_SCALE(s->mod);
-	const u64 keep = s->mod & HETACC_MEM_UNSIGNED_INDEX ? 0xffffffff : ~0ull;
+	const u64 keep = s->mod & HETACC_MEM_UNSIGNED_INDEX ? 0xffffffff :
+							      ~0ull;
 	const u64 displacement = (s32)s->imm;
 	u64 *addresses = e->block->scratch.addresses;
 	struct source bases, indices;
@@ -349,7 +375,8 @@ static noinline bool locate_lanes(struct hetacc_engine *e,
 			hs32 index = *(const hs32 *)source_at(indices, g, k, 4);
 
 			*(vu64 *)&addresses[g * HETACC_GROUP + k] =
-				*(const vu64 *)source_at(bases, g, k, 8) + displacement +
+				*(const vu64 *)source_at(bases, g, k, 8) +
+				displacement +
 				(((vu64)vconvert(index, vs64) & keep) << scale);
 		}
 	}
@@ -374,8 +401,9 @@ static __always_inline void begin_access(const struct hetacc_engine *e,
  * Finds the first pass of the step's access; next_pass() finds the others while
  * there are @access->more. Returns false after a fault.
  */
-static noinline bool locate(struct hetacc_engine *e, const struct hetacc_step *s,
-			    u32 size, bool write, struct access *access)
+static noinline bool locate(struct hetacc_engine *e,
+			    const struct hetacc_step *s, u32 size, bool write,
+			    struct access *access)
 {
 	begin_access(e, s, size, write, access);
 	if (!((e->values[s->a].form | e->values[s->b].form) & HETACC_VARYING) &&
@@ -386,8 +414,9 @@ static noinline bool locate(struct hetacc_engine *e, const struct hetacc_step *s
 
 /* The commonest case by itself, so that it needs few registers and no stack. */
 static __always_inline bool locate_regular(struct hetacc_engine *e,
-					   const struct hetacc_step *s, u32 size,
-					   bool write, struct access *access)
+					   const struct hetacc_step *s,
+					   u32 size, bool write,
+					   struct access *access)
 {
 	begin_access(e, s, size, write, access);
 	return locate_shape(e, s, access, true);
@@ -408,7 +437,8 @@ static __always_inline u8 *locate_one(struct hetacc_engine *e,
 }
 
 /* Where one lane of the pass is. */
-static __always_inline u8 *lane_address(const struct access *access, size_t lane)
+static __always_inline u8 *lane_address(const struct access *access,
+					size_t lane)
 {
 	const u32 *offsets = access->offsets;
 

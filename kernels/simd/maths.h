@@ -60,7 +60,8 @@ static __always_inline vf32 vtimes_power(vf32 x, vf32 n)
 	vu32 whole = (vu32)(n + ROUNDER) - (vu32)vf(ROUNDER);
 	vu32 half = (vu32)((vs32)whole >> 1);
 
-	return x * (vf32)((half + 127) << 23) * (vf32)((whole - half + 127) << 23);
+	return x * (vf32)((half + 127) << 23) *
+	       (vf32)((whole - half + 127) << 23);
 #endif
 }
 
@@ -168,8 +169,9 @@ static __always_inline vf32 vsin_turned(vf32 x, u32 quarters)
 {
 	static const float sine[] = { -1.f / 6, 1.f / 120, -1.f / 5040,
 				      1.f / 362880 };
-	static const float cosine[] = { 1,	    -1.f / 2,	 1.f / 24,
-					-1.f / 720, 1.f / 40320, -1.f / 3628800 };
+	static const float cosine[] = {
+		1, -1.f / 2, 1.f / 24, -1.f / 720, 1.f / 40320, -1.f / 3628800
+	};
 	vf32 size = vabs(x);
 	vf32 rounded = vfma(size, vf(1 / PI_2), vf(ROUNDER));
 	vf32 n = rounded - ROUNDER, r, r2, y;
@@ -208,54 +210,55 @@ static __always_inline vf32 vcos(vf32 x)
  * vround(x, round) and vround_64() give a whole number, for any &enum
  * hetacc_round. Floats from @whole up have no fraction, so adding it rounds.
  */
-#define DEFINE_VROUND(name, vf, vu, sign_bit, whole)                         \
-	static __always_inline vf name(vf x, enum hetacc_round round)        \
-	{                                                                    \
-		const vu one = (vu)vsplat(vf, 1);                            \
-		vu sign = (vu)x & (sign_bit), up;                            \
-		vf size = (vf)((vu)x ^ sign);                                \
-		vf even = vselect(size < (whole), size + (whole) - (whole),  \
-				  size);                                     \
-		vf below = even - (vf)((vu)(even > size) & one);             \
-		vf rest = size - below;                                      \
-									     \
-		switch (round) {                                             \
-		case HETACC_ROUND_EVEN:                                      \
-			return (vf)((vu)even | sign);                        \
-		case HETACC_ROUND_ZERO:                                      \
-			return (vf)((vu)below | sign);                       \
-		case HETACC_ROUND_DOWN:                                      \
-			up = (vu)((rest > 0) & (x < 0));                     \
-			break;                                               \
-		case HETACC_ROUND_UP:                                        \
-			up = (vu)((rest > 0) & (x > 0));                     \
-			break;                                               \
-		case HETACC_ROUND_NEAREST_AWAY:                              \
-			up = (vu)(rest >= 0.5f);                             \
-			break;                                               \
-		case HETACC_ROUND_AWAY:                                      \
-			up = (vu)(rest > 0);                                 \
-			break;                                               \
-		case HETACC_ROUND_ODD:                                       \
-			up = (vu)(rest > 0) & (((vu)(below + (whole)) & 1) - 1); \
-			break;                                               \
-		default:                                                     \
+#define DEFINE_VROUND(name, vf, vu, sign_bit, whole)                           \
+	static __always_inline vf name(vf x, enum hetacc_round round)          \
+	{                                                                      \
+		const vu one = (vu)vsplat(vf, 1);                              \
+		vu sign = (vu)x & (sign_bit), up;                              \
+		vf size = (vf)((vu)x ^ sign);                                  \
+		vf even = vselect(size < (whole), size + (whole) - (whole),    \
+				  size);                                       \
+		vf below = even - (vf)((vu)(even > size) & one);               \
+		vf rest = size - below;                                        \
+                                                                               \
+		switch (round) {                                               \
+		case HETACC_ROUND_EVEN:                                        \
+			return (vf)((vu)even | sign);                          \
+		case HETACC_ROUND_ZERO:                                        \
+			return (vf)((vu)below | sign);                         \
+		case HETACC_ROUND_DOWN:                                        \
+			up = (vu)((rest > 0) & (x < 0));                       \
+			break;                                                 \
+		case HETACC_ROUND_UP:                                          \
+			up = (vu)((rest > 0) & (x > 0));                       \
+			break;                                                 \
+		case HETACC_ROUND_NEAREST_AWAY:                                \
+			up = (vu)(rest >= 0.5f);                               \
+			break;                                                 \
+		case HETACC_ROUND_AWAY:                                        \
+			up = (vu)(rest > 0);                                   \
+			break;                                                 \
+		case HETACC_ROUND_ODD:                                         \
+			up = (vu)(rest > 0) &                                  \
+			     (((vu)(below + (whole)) & 1) - 1);                \
+			break;                                                 \
+		default:                                                       \
 			up = (vu)((rest > 0.5f) | ((rest == 0.5f) & (x > 0))); \
-			break;                                               \
-		}                                                            \
-		return (vf)((vu)(below + (vf)(up & one)) | sign);            \
+			break;                                                 \
+		}                                                              \
+		return (vf)((vu)(below + (vf)(up & one)) | sign);              \
 	}
 
 DEFINE_VROUND(vround, vf32, vu32, F32_SIGN, 0x1p23f)
 DEFINE_VROUND(vround_64, vf64, vu64, F64_SIGN, 0x1p52)
 
 /* vmin() and the like put -0 below +0, and give a NaN only for two NaNs. */
-#define DEFINE_VPICK(name, vf, vu, beats, merge)                      \
-	static __always_inline vf name(vf a, vf b)                    \
-	{                                                             \
-		vf best = vselect((b beats a) | (a != a), b, a);      \
-								      \
-		return vselect(a == b, (vf)((vu)a merge (vu)b), best); \
+#define DEFINE_VPICK(name, vf, vu, beats, merge)                       \
+	static __always_inline vf name(vf a, vf b)                     \
+	{                                                              \
+		vf best = vselect((b beats a) | (a != a), b, a);       \
+                                                                       \
+		return vselect(a == b, (vf)((vu)a merge(vu) b), best); \
 	}
 
 DEFINE_VPICK(vmin, vf32, vu32, <, |)
@@ -269,7 +272,8 @@ static __always_inline vs32 vto_s32(vf32 x)
 	vs32 fits = vabs(x) < 0x1p31f;
 
 	return vconvert((vf32)((vs32)x & fits), vs32) |
-	       ((x >= 0x1p31f) & 0x7fffffff) | ((x <= -0x1p31f) & (s32)F32_SIGN);
+	       ((x >= 0x1p31f) & 0x7fffffff) |
+	       ((x <= -0x1p31f) & (s32)F32_SIGN);
 }
 
 static __always_inline vu32 vto_u32(vf32 x)

@@ -16,14 +16,17 @@ static __always_inline u32 register_size(u32 size)
 	return size == 8 ? 8 : 4;
 }
 
-static __always_inline u64 load_element(const u8 *from, u32 size, bool is_signed)
+static __always_inline u64 load_element(const u8 *from, u32 size,
+					bool is_signed)
 {
 	if (is_signed)
-		return (u32)(size == 1 ? *(const s8 *)from : *(const s16 *)from);
+		return (u32)(size == 1 ? *(const s8 *)from :
+					 *(const s16 *)from);
 	return read_element(from, size);
 }
 
-static __always_inline vu32 load_vector(const u8 *from, u32 size, bool is_signed)
+static __always_inline vu32 load_vector(const u8 *from, u32 size,
+					bool is_signed)
 {
 	if (size == 1)
 		return is_signed ? (vu32)vconvert(*(const vs8 *)from, vs32) :
@@ -89,12 +92,13 @@ static __always_inline void load_row(u8 *to, const u8 *from, u32 bits, u32 size,
 	} else {
 		for_each_bit(i, bits)
 			write_element(to + i * width, width,
-				      load_element(from + i * size, size, is_signed));
+				      load_element(from + i * size, size,
+						   is_signed));
 	}
 }
 
-static __always_inline void load_spot(u8 *to, const u8 *from, u32 bits, u32 size,
-				      bool is_signed)
+static __always_inline void load_spot(u8 *to, const u8 *from, u32 bits,
+				      u32 size, bool is_signed)
 {
 	const u32 width = register_size(size);
 	vu32 v = splat_bits(load_element(from, size, is_signed), width);
@@ -102,7 +106,8 @@ static __always_inline void load_spot(u8 *to, const u8 *from, u32 bits, u32 size
 	for_each_vector(k, VEC_BYTES / width) {
 		vu32 *at = (vu32 *)(to + k * width);
 
-		*at = bits == GROUP_ALL ? v : blend_lanes(bits >> k, v, *at, width);
+		*at = bits == GROUP_ALL ? v :
+					  blend_lanes(bits >> k, v, *at, width);
 	}
 }
 
@@ -110,8 +115,9 @@ static __always_inline void load_spot(u8 *to, const u8 *from, u32 bits, u32 size
  * Loads the lanes of a group that lie in a few rows or spots, as they do in blocks
  * of odd widths and at clamped borders. Returns false if they are scattered.
  */
-static __always_inline bool load_runs(u8 *to, const u8 *host, const u32 *offsets,
-				      u32 bits, u32 size, bool is_signed)
+static __always_inline bool load_runs(u8 *to, const u8 *host,
+				      const u32 *offsets, u32 bits, u32 size,
+				      bool is_signed)
 {
 	for (u32 run, strays = 0; bits; bits &= ~run) {
 		s64 start = row_start(offsets, bits, size);
@@ -143,21 +149,22 @@ static __always_inline union hetacc_mask lanes_from(const struct access *access,
 }
 
 /* Runs @statement for each lane, with few branches that are hard to predict. */
-#define for_each_scattered(lane, lanes, statement)                             \
-	for (size_t first = 0; first < HETACC_LANES; first += 64) {            \
-		if (~(lanes).word[first / 64]) {                               \
-			for_each_bit(i, (lanes).word[first / 64]) {            \
-				const size_t lane = first + i;                 \
-									       \
-				statement;                                     \
-			}                                                      \
-			continue;                                              \
-		}                                                              \
-		_Pragma("GCC unroll 16") for (size_t i = 0; i < 64; i++) {     \
-			const size_t lane = first + i;                         \
-									       \
-			statement;                                             \
-		}                                                              \
+#define for_each_scattered(lane, lanes, statement)                       \
+	for (size_t first = 0; first < HETACC_LANES; first += 64) {      \
+		if (~(lanes).word[first / 64]) {                         \
+			for_each_bit(i, (lanes).word[first / 64]) {      \
+				const size_t lane = first + i;           \
+                                                                         \
+				statement;                               \
+			}                                                \
+			continue;                                        \
+		}                                                        \
+		_Pragma("GCC unroll 16") for (size_t i = 0; i < 64; i++) \
+		{                                                        \
+			const size_t lane = first + i;                   \
+                                                                         \
+			statement;                                       \
+		}                                                        \
 	}
 
 /* The lanes from the lowest of @cuts up to the next. */
@@ -169,15 +176,17 @@ static __always_inline u32 up_to_next(u32 cuts)
 }
 
 /* Runs with @run as the lanes of group @g in one row, which begins at its @first. */
-#define for_each_cut(g, first, run, access)                                         \
-	for_each_bit(g, (access)->groups)                                           \
-		for_each_bit(first, (access)->cuts->group[g])                       \
-			for (u32 run = (access)->lanes->group[g] & up_to_next(first##_left); \
+#define for_each_cut(g, first, run, access)                        \
+	for_each_bit(g, (access)->groups)                          \
+		for_each_bit(first, (access)->cuts->group[g])      \
+			for (u32 run = (access)->lanes->group[g] & \
+				       up_to_next(first##_left);   \
 			     run; run = 0)
 
 /* Once one group is scattered, the rest are taken to be. */
-static __always_inline void gather(const struct access *access, const u32 *offsets,
-				   u8 *room, u32 size, bool is_signed)
+static __always_inline void gather(const struct access *access,
+				   const u32 *offsets, u8 *room, u32 size,
+				   bool is_signed)
 {
 	const u32 width = register_size(size);
 	const u8 *host = access->host;
@@ -188,18 +197,22 @@ static __always_inline void gather(const struct access *access, const u32 *offse
 		for_each_bit(g, access->groups)
 			for_each_vector(k, VEC_LANES)
 				*(vu32 *)(room + (g * HETACC_GROUP + k) * 4) =
-					*(const vu32 *)(host + offsets[g * HETACC_GROUP] +
-							k * 4) &
+					*(const vu32
+						  *)(host +
+						     offsets[g * HETACC_GROUP] +
+						     k * 4) &
 					(size == 1 ? 0xff : 0xffff);
 		return;
 	}
 	if (access->cuts) {
 		for_each_cut(g, first, run, access) {
-			const u8 *from = host + offsets[g * HETACC_GROUP + first];
+			const u8 *from =
+				host + offsets[g * HETACC_GROUP + first];
 			u8 *to = room + g * HETACC_GROUP * width;
 
 			if (access->stride)
-				load_row(to, from - first * size, run, size, is_signed);
+				load_row(to, from - first * size, run, size,
+					 is_signed);
 			else
 				load_spot(to, from, run, size, is_signed);
 		}
@@ -207,14 +220,16 @@ static __always_inline void gather(const struct access *access, const u32 *offse
 	}
 	for_each_bit(g, access->groups) {
 		if (load_runs(room + g * HETACC_GROUP * width, host,
-			      &offsets[g * HETACC_GROUP], access->lanes->group[g], size,
-			      is_signed))
+			      &offsets[g * HETACC_GROUP],
+			      access->lanes->group[g], size, is_signed))
 			continue;
 		rest = lanes_from(access, g);
-		for_each_scattered(lane, rest,
-				   write_element(room + lane * width, width,
-						 load_element(host + offsets[lane],
-							      size, is_signed)));
+		for_each_scattered(
+			lane, rest,
+			write_element(room + lane * width, width,
+				      load_element(host + offsets[lane], size,
+						   is_signed)))
+			;
 		return;
 	}
 }
@@ -222,13 +237,51 @@ static __always_inline void gather(const struct access *access, const u32 *offse
 /* Eight bytes of local memory are two words that lie apart. */
 static __always_inline u64 load_words(const u8 *from, u32 gap)
 {
-	return (u64)*(const u32 *)(from + gap) << 32 | *(const u32 *)from;
+	return (u64) * (const u32 *)(from + gap) << 32 | *(const u32 *)from;
 }
 
 static __always_inline void store_words(u8 *to, u32 gap, u64 value)
 {
 	*(u32 *)to = value;
 	*(u32 *)(to + gap) = value >> 32;
+}
+
+/* The same, where all lanes have one local address. The wave owns those rows whole. */
+static inline void load_word_rows(const struct access *access, u64 *room)
+{
+	for_each_bit(g, access->groups) {
+		for_each_vector(k, VEC_LANES_64) {
+			const u8 *low =
+				access->host + (g * HETACC_GROUP + k) * 4;
+			vu64 *to = (vu64 *)&room[g * HETACC_GROUP + k];
+
+			*to = vblend_64(
+				access->lanes->group[g] >> k,
+				vconvert(*(const hu32 *)(low + access->word_gap),
+					 vu64) << 32 |
+					vconvert(*(const hu32 *)low, vu64),
+				*to);
+		}
+	}
+}
+
+static inline void store_word_rows(const struct access *access,
+				   struct source data)
+{
+	for_each_bit(g, access->groups) {
+		for_each_vector(k, VEC_LANES_64) {
+			u8 *at = access->host + (g * HETACC_GROUP + k) * 4;
+			vu64 words = *(const vu64 *)source_at(data, g, k, 8);
+
+			for (int i = 0; i < 2;
+			     i++, at += access->word_gap, words >>= 32)
+				*(hu32 *)at = vconvert(
+					vblend_64(access->lanes->group[g] >> k,
+						  words,
+						  vconvert(*(hu32 *)at, vu64)),
+					hu32);
+		}
+	}
 }
 
 static __always_inline void load_regular(const struct access *access, u8 *room,
@@ -244,12 +297,14 @@ static __always_inline void load_regular(const struct access *access, u8 *room,
 				  access->lanes->group[g], size, is_signed);
 	} else if (access->spacing == HETACC_AT_SPOTS) {
 		for_each_group(g, access->groups,
-			       load_spot(room + g * row, host + offsets[g], GROUP_ALL,
-					 size, is_signed));
+			       load_spot(room + g * row, host + offsets[g],
+					 GROUP_ALL, size, is_signed))
+			;
 	} else if (!access->ragged) {
 		for_each_group(g, access->groups,
-			       load_row(room + g * row, host + offsets[g], GROUP_ALL,
-					size, is_signed));
+			       load_row(room + g * row, host + offsets[g],
+					GROUP_ALL, size, is_signed))
+			;
 	} else {
 		for_each_bit(g, access->groups)
 			load_row(room + g * row, host + offsets[g],
@@ -260,17 +315,20 @@ static __always_inline void load_regular(const struct access *access, u8 *room,
 static __always_inline void load_pass(const struct access *access, u8 *room,
 				      u32 size, bool is_signed)
 {
-	if (access->spacing != HETACC_AT_LANES)
+	if (size == 8 && access->word_gap && access->spacing == HETACC_AT_ROWS)
+		load_word_rows(access, (u64 *)room);
+	else if (access->spacing != HETACC_AT_LANES)
 		load_regular(access, room, size, is_signed);
 	else if (size == 8 && access->word_gap)
 		for_each_lane(lane, access->lanes)
-			((u64 *)room)[lane] = load_words(lane_address(access, lane),
-							 access->word_gap);
+			((u64 *)room)[lane] = load_words(
+				lane_address(access, lane), access->word_gap);
 	else
 		gather(access, access->offsets, room, size, is_signed);
 }
 
-static __always_inline void store_row(u8 *to, const u8 *from, u32 bits, u32 size)
+static __always_inline void store_row(u8 *to, const u8 *from, u32 bits,
+				      u32 size)
 {
 	const u32 width = register_size(size);
 
@@ -290,8 +348,8 @@ static __always_inline void store_row(u8 *to, const u8 *from, u32 bits, u32 size
 }
 
 /* Like load_runs(), but a run must not overtake a lane that it might overwrite. */
-static __always_inline bool store_runs(u8 *host, const u32 *offsets, const u8 *from,
-				       u32 bits, u32 size)
+static __always_inline bool store_runs(u8 *host, const u32 *offsets,
+				       const u8 *from, u32 bits, u32 size)
 {
 	for (u32 run; bits; bits &= ~run) {
 		s64 start = row_start(offsets, bits, size);
@@ -305,8 +363,9 @@ static __always_inline bool store_runs(u8 *host, const u32 *offsets, const u8 *f
 	return true;
 }
 
-static __always_inline void scatter(const struct access *access, const u32 *offsets,
-				    struct source data, u32 size)
+static __always_inline void scatter(const struct access *access,
+				    const u32 *offsets, struct source data,
+				    u32 size)
 {
 	const u32 width = register_size(size);
 	u8 *host = access->host;
@@ -314,19 +373,22 @@ static __always_inline void scatter(const struct access *access, const u32 *offs
 
 	if (access->cuts && access->stride) {
 		for_each_cut(g, first, run, access)
-			store_row(host + offsets[g * HETACC_GROUP + first] - first * size,
+			store_row(host + offsets[g * HETACC_GROUP + first] -
+					  first * size,
 				  source_at(data, g, 0, width), run, size);
 		return;
 	}
 	for_each_bit(g, access->groups) {
 		if (store_runs(host, &offsets[g * HETACC_GROUP],
-			       source_at(data, g, 0, width), access->lanes->group[g],
-			       size))
+			       source_at(data, g, 0, width),
+			       access->lanes->group[g], size))
 			continue;
 		rest = lanes_from(access, g);
-		for_each_scattered(lane, rest,
-				   write_element(host + offsets[lane], size,
-						 source_lane(data, lane, width)));
+		for_each_scattered(
+			lane, rest,
+			write_element(host + offsets[lane], size,
+				      source_lane(data, lane, width)))
+			;
 		return;
 	}
 }
@@ -341,30 +403,36 @@ static __always_inline void store_regular(const struct access *access,
 
 	if (access->spacing != HETACC_AT_ROWS) {
 		for_each_bit(g, access->groups)
-			write_element(host + offsets[g], size,
-				      source_lane(data,
-						  g * HETACC_GROUP + 31 -
-							  __builtin_clz(bits[g]),
-						  width));
+			write_element(
+				host + offsets[g], size,
+				source_lane(data,
+					    g * HETACC_GROUP + 31 -
+						    __builtin_clz(bits[g]),
+					    width));
 	} else if (!access->ragged) {
 		for_each_group(g, access->groups,
-			       store_row(host + offsets[g], source_at(data, g, 0, width),
-					 GROUP_ALL, size));
+			       store_row(host + offsets[g],
+					 source_at(data, g, 0, width),
+					 GROUP_ALL, size))
+			;
 	} else {
 		for_each_bit(g, access->groups)
-			store_row(host + offsets[g], source_at(data, g, 0, width),
-				  bits[g], size);
+			store_row(host + offsets[g],
+				  source_at(data, g, 0, width), bits[g], size);
 	}
 }
 
 static __always_inline void store_pass(const struct access *access,
 				       struct source data, u32 size)
 {
-	if (access->spacing != HETACC_AT_LANES)
+	if (size == 8 && access->word_gap && access->spacing == HETACC_AT_ROWS)
+		store_word_rows(access, data);
+	else if (access->spacing != HETACC_AT_LANES)
 		store_regular(access, data, size);
 	else if (size == 8 && access->word_gap)
 		for_each_lane(lane, access->lanes)
-			store_words(lane_address(access, lane), access->word_gap,
+			store_words(lane_address(access, lane),
+				    access->word_gap,
 				    source_lane(data, lane, 8));
 	else
 		scatter(access, access->offsets, data, size);
@@ -414,7 +482,8 @@ static __always_inline bool store(struct hetacc_engine *e,
 
 static __always_inline bool locate_routed(struct hetacc_engine *e,
 					  const struct hetacc_step *s, u32 size,
-					  struct access *access, bool *contiguous)
+					  struct access *access,
+					  bool *contiguous)
 {
 	const struct hetacc_route *route = follow_route(e, s, &access->host);
 
@@ -443,14 +512,16 @@ static __always_inline bool load_routed(struct hetacc_engine *e,
 		if (dst->form != HETACC_UNIFORM)
 			return false;
 		for_each_bit(g, mask_groups(&e->wave->alive))
-			fill_group(room + g * row, dst->shape.base, register_size(size));
+			fill_group(room + g * row, dst->shape.base,
+				   register_size(size));
 	}
 	dst->form = HETACC_VARYING;
 	if (contiguous)
 		for_each_group(g, GROUP_ALL,
 			       load_row(room + g * row,
-					access.host + g * HETACC_GROUP * size, GROUP_ALL,
-					size, is_signed));
+					access.host + g * HETACC_GROUP * size,
+					GROUP_ALL, size, is_signed))
+			;
 	else
 		load_regular(&access, room, size, is_signed);
 	return true;
@@ -466,7 +537,8 @@ static __always_inline bool store_routed(struct hetacc_engine *e,
 	if (data->form != HETACC_VARYING ||
 	    !locate_routed(e, s, size, &access, &contiguous))
 		return false;
-	store_regular(&access, (struct source){ lanes_of(e, data), ~(size_t)0 }, size);
+	store_regular(&access, (struct source){ lanes_of(e, data), ~(size_t)0 },
+		      size);
 	return true;
 }
 
@@ -477,95 +549,96 @@ static __always_inline bool store_routed(struct hetacc_engine *e,
 	{                                                                      \
 		return load(e, s, size, is_signed);                            \
 	}                                                                      \
-									       \
+                                                                               \
 	static noinline bool rows_##name(struct hetacc_engine *e,              \
 					 const struct hetacc_step *s)          \
 	{                                                                      \
 		struct access access;                                          \
-									       \
+                                                                               \
 		if (!locate_regular(e, s, size, false, &access))               \
 			return lanes_##name(e, s);                             \
 		load_regular(&access, result_lanes(e, s, register_size(size)), \
 			     size, is_signed);                                 \
 		return true;                                                   \
 	}                                                                      \
-									       \
+                                                                               \
 	static noinline bool routed_##name(struct hetacc_engine *e,            \
 					   const struct hetacc_step *s)        \
 	{                                                                      \
-		return load_routed(e, s, size, is_signed) || rows_##name(e, s); \
+		return load_routed(e, s, size, is_signed) ||                   \
+		       rows_##name(e, s);                                      \
 	}                                                                      \
-									       \
+                                                                               \
 	static noinline bool one_##name(struct hetacc_engine *e,               \
 					const struct hetacc_step *s)           \
 	{                                                                      \
 		const u8 *from = locate_one(e, s, size, false);                \
-									       \
+                                                                               \
 		if (!from || is_held(e, s))                                    \
 			return lanes_##name(e, s);                             \
 		set_uniform(e, s, load_element(from, size, is_signed));        \
 		return true;                                                   \
 	}                                                                      \
-									       \
+                                                                               \
 	static __always_inline bool run_##name(struct hetacc_engine *e,        \
 					       const struct hetacc_step *s)    \
 	{                                                                      \
 		u32 form = e->values[s->a].form | e->values[s->b].form;        \
-									       \
+                                                                               \
 		if (unlikely(s->mod & HETACC_MEM_VOLATILE))                    \
 			e->polled = true;                                      \
 		if (HETACC_OP_##name == HETACC_OP_LD_32 && s->c &&             \
 		    use_stash(e, s, form))                                     \
 			return true;                                           \
 		if (form == HETACC_AFFINE)                                     \
-			return routed_##name(e, s); \
+			return routed_##name(e, s);                            \
 		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 
-#define DEFINE_STORE(name, size)                                               \
-	static noinline bool lanes_##name(struct hetacc_engine *e,             \
-					  const struct hetacc_step *s)         \
-	{                                                                      \
-		return store(e, s, size);                                      \
-	}                                                                      \
-									       \
-	static noinline bool rows_##name(struct hetacc_engine *e,              \
-					 const struct hetacc_step *s)          \
-	{                                                                      \
-		struct access access;                                          \
-									       \
-		if (!locate_regular(e, s, size, true, &access))                \
-			return lanes_##name(e, s);                             \
-		store_regular(&access, fetch_c(e, s, register_size(size)),     \
-			      size);                                           \
-		return true;                                                   \
-	}                                                                      \
-									       \
-	static noinline bool routed_##name(struct hetacc_engine *e,            \
-					   const struct hetacc_step *s)        \
-	{                                                                      \
-		return store_routed(e, s, size) || rows_##name(e, s);          \
-	}                                                                      \
-									       \
-	static noinline bool one_##name(struct hetacc_engine *e,               \
-					const struct hetacc_step *s)           \
-	{                                                                      \
-		u8 *to = locate_one(e, s, size, true);                         \
-									       \
-		if (!to || !is_uniform(e, s->c))                               \
-			return lanes_##name(e, s);                             \
-		write_element(to, size, e->values[s->c].shape.base);           \
-		return true;                                                   \
-	}                                                                      \
-									       \
-	static __always_inline bool run_##name(struct hetacc_engine *e,        \
-					       const struct hetacc_step *s)    \
-	{                                                                      \
-		u32 form = e->values[s->a].form | e->values[s->b].form;        \
-									       \
-		if (form == HETACC_AFFINE)                                     \
-			return routed_##name(e, s); \
-		return form ? lanes_##name(e, s) : one_##name(e, s);           \
+#define DEFINE_STORE(name, size)                                            \
+	static noinline bool lanes_##name(struct hetacc_engine *e,          \
+					  const struct hetacc_step *s)      \
+	{                                                                   \
+		return store(e, s, size);                                   \
+	}                                                                   \
+                                                                            \
+	static noinline bool rows_##name(struct hetacc_engine *e,           \
+					 const struct hetacc_step *s)       \
+	{                                                                   \
+		struct access access;                                       \
+                                                                            \
+		if (!locate_regular(e, s, size, true, &access))             \
+			return lanes_##name(e, s);                          \
+		store_regular(&access, fetch_c(e, s, register_size(size)),  \
+			      size);                                        \
+		return true;                                                \
+	}                                                                   \
+                                                                            \
+	static noinline bool routed_##name(struct hetacc_engine *e,         \
+					   const struct hetacc_step *s)     \
+	{                                                                   \
+		return store_routed(e, s, size) || rows_##name(e, s);       \
+	}                                                                   \
+                                                                            \
+	static noinline bool one_##name(struct hetacc_engine *e,            \
+					const struct hetacc_step *s)        \
+	{                                                                   \
+		u8 *to = locate_one(e, s, size, true);                      \
+                                                                            \
+		if (!to || !is_uniform(e, s->c))                            \
+			return lanes_##name(e, s);                          \
+		write_element(to, size, e->values[s->c].shape.base);        \
+		return true;                                                \
+	}                                                                   \
+                                                                            \
+	static __always_inline bool run_##name(struct hetacc_engine *e,     \
+					       const struct hetacc_step *s) \
+	{                                                                   \
+		u32 form = e->values[s->a].form | e->values[s->b].form;     \
+                                                                            \
+		if (form == HETACC_AFFINE)                                  \
+			return routed_##name(e, s);                         \
+		return form ? lanes_##name(e, s) : one_##name(e, s);        \
 	}
 
 DEFINE_LOAD(LD_U8, 1, false)
@@ -599,9 +672,11 @@ static inline void move_quad(u8 *at, u32 gap, bool write, u64 *low, u64 *high)
 }
 
 /* LD_128 and ST_128. Each lane is one CPU access, which nobody sees half done. */
-static noinline bool run_quads(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline bool run_quads(struct hetacc_engine *e,
+			       const struct hetacc_step *s)
 {
-	u64 *low = e->block->scratch.result[0], *high = e->block->scratch.result[1];
+	u64 *low = e->block->scratch.result[0],
+	    *high = e->block->scratch.result[1];
 	bool write = s->op == HETACC_OP_ST_128;
 	struct access access;
 

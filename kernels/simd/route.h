@@ -12,14 +12,16 @@
 static __always_inline u32 route_tag(const struct hetacc_engine *e,
 				     const struct hetacc_step *s)
 {
-	return (u32)((unsigned long)s / sizeof(*s)) % HETACC_MAX_INSNS + e->first_tag;
+	return (u32)((unsigned long)s / sizeof(*s)) % HETACC_MAX_INSNS +
+	       e->first_tag;
 }
 
 /* The step has just been checked, for the @bytes at @offset, which are @skipped into its footprint. */
-static noinline void record_route(struct hetacc_engine *e, const struct hetacc_step *s,
-				  u32 size, const struct hetacc_footprint *print,
-				  const struct hetacc_region *region, u64 offset,
-				  u64 skipped, u64 bytes)
+static noinline void record_route(struct hetacc_engine *e,
+				  const struct hetacc_step *s, u32 size,
+				  const struct hetacc_footprint *print,
+				  const struct hetacc_region *region,
+				  u64 offset, u64 skipped, u64 bytes)
 {
 	u32 tag = route_tag(e, s), align = alignment(s->mod, size);
 	struct hetacc_route *route = &e->wave->routes[hint_index(e, s)];
@@ -56,7 +58,8 @@ static noinline void record_route(struct hetacc_engine *e, const struct hetacc_s
 		.scale = scale,
 		.odd = odd,
 		.spacing = print->spacing,
-		.contiguous = print->spacing == HETACC_AT_ROWS && print->ascending &&
+		.contiguous = print->spacing == HETACC_AT_ROWS &&
+			      print->ascending &&
 			      print->bytes == (u64)HETACC_LANES * size,
 		.far = region->bytes > CACHED_BYTES,
 	};
@@ -73,7 +76,9 @@ static __always_inline const u32 *route_starts(const struct hetacc_engine *e,
 static __always_inline void prefetch_rows(const struct hetacc_engine *e,
 					  const u8 *origin, const u32 *starts)
 {
-	for_each_group(g, e->groups, __builtin_prefetch(origin + starts[g], 0, 2));
+	for_each_group(g, e->groups,
+		       __builtin_prefetch(origin + starts[g], 0, 2))
+		;
 }
 
 /*
@@ -82,10 +87,11 @@ static __always_inline void prefetch_rows(const struct hetacc_engine *e,
  * come from the same few machine instructions. So fetch ahead for it.
  */
 static __always_inline void fetch_ahead(struct hetacc_engine *e,
-					struct hetacc_route *route, const u8 *origin,
-					u64 along)
+					struct hetacc_route *route,
+					const u8 *origin, u64 along)
 {
-	u64 ahead = along + (route->contiguous ? 4 : 2) * (s64)(s32)(along - route->last);
+	u64 ahead = along + (route->contiguous ? 4 : 2) *
+				    (s64)(s32)(along - route->last);
 	const u32 *starts = route_starts(e, route);
 
 	route->last = along;
@@ -94,7 +100,9 @@ static __always_inline void fetch_ahead(struct hetacc_engine *e,
 	origin += hetacc_nospec(ahead, route->count) << route->scale;
 	e->fuel -= 8L * e->cost;
 	if (route->contiguous)
-		for_each_group(g, e->groups, __builtin_prefetch(origin + starts[g]));
+		for_each_group(g, e->groups,
+			       __builtin_prefetch(origin + starts[g]))
+			;
 	else
 		prefetch_rows(e, origin, starts);
 }
@@ -117,15 +125,16 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 		return NULL;
 	/* Left over from another launch, a route could lead anywhere. */
 	route = (void *)((unsigned long)route &
-			 hetacc_nospec_mask(e->routed[hint_index(e, s)] ^ tag, 1));
+			 hetacc_nospec_mask(e->routed[hint_index(e, s)] ^ tag,
+					    1));
 	moving = (const void *)((const u8 *)e->values + route->moving_at);
 	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
 	along = moving->shape.base - route->least;
 	if (fixed->form | (fixed->shape.base ^ route->fixed) |
 		    (moving->shape.step[0] ^ route->steps[0]) |
 		    (moving->shape.step[1] ^ route->steps[1]) |
-		    (moving->shape.step[2] ^ route->steps[2]) | (along & route->odd) |
-		    (e->extent ^ route->extent) ||
+		    (moving->shape.step[2] ^ route->steps[2]) |
+		    (along & route->odd) | (e->extent ^ route->extent) ||
 	    along >= route->count)
 		return NULL;
 

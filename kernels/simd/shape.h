@@ -20,8 +20,8 @@ struct range {
 	s64 low, high;
 };
 
-static __always_inline struct hetacc_shape shape_at(const struct hetacc_engine *e,
-						    u32 index)
+static __always_inline struct hetacc_shape
+shape_at(const struct hetacc_engine *e, u32 index)
 {
 	return shape_of(&e->values[index]);
 }
@@ -41,8 +41,8 @@ shape_add(struct hetacc_shape a, struct hetacc_shape b, u64 factor)
 	return a;
 }
 
-static __always_inline struct hetacc_shape shape_scale(struct hetacc_shape shape,
-						       u64 factor)
+static __always_inline struct hetacc_shape
+shape_scale(struct hetacc_shape shape, u64 factor)
 {
 	return shape_add((struct hetacc_shape){ 0 }, shape, factor);
 }
@@ -98,7 +98,8 @@ static __always_inline bool as_number(const struct hetacc_engine *e,
 		shape->step[axis] = (s32)shape->step[axis];
 	*range = range_of(e, *shape);
 	if (is_signed)
-		return range->low == (s32)range->low && range->high == (s32)range->high;
+		return range->low == (s32)range->low &&
+		       range->high == (s32)range->high;
 	return !((u64)(range->low | range->high) >> 32);
 }
 
@@ -116,11 +117,10 @@ static __always_inline bool set_shape(const struct hetacc_engine *e,
 	return true;
 }
 
-#define RULE(name)                                                            \
-	static __always_inline bool rule_##name(const struct hetacc_engine *e, \
-						const struct hetacc_step *s,  \
-						u32 size,                     \
-						bool is_signed __always_unused)
+#define RULE(name)                                                          \
+	static __always_inline bool rule_##name(                            \
+		const struct hetacc_engine *e, const struct hetacc_step *s, \
+		u32 size, bool is_signed __always_unused)
 
 RULE(copy)
 {
@@ -129,7 +129,8 @@ RULE(copy)
 
 /* The commonest of all: an affine value moves by a uniform one. */
 static __always_inline bool shift_shape(const struct hetacc_engine *e,
-					const struct hetacc_step *s, u32 affine, u64 by)
+					const struct hetacc_step *s, u32 affine,
+					u64 by)
 {
 	const struct hetacc_shape *from = &e->values[affine].shape;
 	struct hetacc_value *value = &e->values[s->dst];
@@ -147,15 +148,16 @@ RULE(add)
 		return shift_shape(e, s, s->a, e->values[s->b].shape.base);
 	if (is_uniform(e, s->a))
 		return shift_shape(e, s, s->b, e->values[s->a].shape.base);
-	return set_shape(e, s, shape_add(shape_at(e, s->a), shape_at(e, s->b), 1),
-			 size);
+	return set_shape(
+		e, s, shape_add(shape_at(e, s->a), shape_at(e, s->b), 1), size);
 }
 
 RULE(sub)
 {
 	if (is_uniform(e, s->b))
 		return shift_shape(e, s, s->a, -e->values[s->b].shape.base);
-	return set_shape(e, s, shape_add(shape_at(e, s->a), shape_at(e, s->b), -1),
+	return set_shape(e, s,
+			 shape_add(shape_at(e, s->a), shape_at(e, s->b), -1),
 			 size);
 }
 
@@ -166,7 +168,8 @@ RULE(mad)
 
 	if (is_uniform(e, s->a) && is_uniform(e, s->b))
 		return shift_shape(e, s, s->c,
-				   e->values[s->a].shape.base * e->values[s->b].shape.base);
+				   e->values[s->a].shape.base *
+					   e->values[s->b].shape.base);
 	return is_uniform(e, factor) &&
 	       set_shape(e, s,
 			 shape_add(shape_at(e, s->c),
@@ -180,7 +183,8 @@ RULE(shl)
 	u32 count = e->values[s->b].shape.base;
 
 	return is_uniform(e, s->b) && count < 8 * size &&
-	       set_shape(e, s, shape_scale(shape_at(e, s->a), 1ull << count), size);
+	       set_shape(e, s, shape_scale(shape_at(e, s->a), 1ull << count),
+			 size);
 }
 
 RULE(extend)
@@ -199,8 +203,10 @@ RULE(mulw)
 	u32 bits = e->values[factor].shape.base;
 	struct range range;
 
-	return is_uniform(e, factor) && as_number(e, &shape, 4, is_signed, &range) &&
-	       set_shape(e, s, shape_scale(shape, is_signed ? (u64)(s32)bits : bits),
+	return is_uniform(e, factor) &&
+	       as_number(e, &shape, 4, is_signed, &range) &&
+	       set_shape(e, s,
+			 shape_scale(shape, is_signed ? (u64)(s32)bits : bits),
 			 size);
 }
 
@@ -209,15 +215,18 @@ RULE(mulw)
  * if each axis moves only those bits or only the others, and they never carry.
  */
 static __always_inline bool split_shape(const struct hetacc_engine *e,
-					struct hetacc_shape *shape, u64 low_bits,
-					u32 size, struct hetacc_shape *low)
+					struct hetacc_shape *shape,
+					u64 low_bits, u32 size,
+					struct hetacc_shape *low)
 {
 	struct range range;
 
 	low->base = shape->base & low_bits;
 	for_each_axis(axis)
-		low->step[axis] = shape->step[axis] & low_bits ? shape->step[axis] : 0;
-	if (!as_number(e, low, size, false, &range) || (u64)range.high > low_bits)
+		low->step[axis] =
+			shape->step[axis] & low_bits ? shape->step[axis] : 0;
+	if (!as_number(e, low, size, false, &range) ||
+	    (u64)range.high > low_bits)
 		return false;
 	*shape = shape_add(*shape, *low, -1);
 	return true;
@@ -244,7 +253,8 @@ RULE(and)
 {
 	u32 mask = is_uniform(e, s->b) ? s->b : s->a;
 	struct hetacc_shape shape = shape_at(e, s->a ^ s->b ^ mask), low;
-	u64 all = ~0ull >> (64 - 8 * size), bits = e->values[mask].shape.base & all;
+	u64 all = ~0ull >> (64 - 8 * size),
+	    bits = e->values[mask].shape.base & all;
 	u64 below = (bits & -bits) - 1, through = (bits | below) & all;
 
 	if (!is_uniform(e, mask) || !bits || through & (through + 1) ||
@@ -278,12 +288,12 @@ RULE(disjoint)
 }
 
 /* a - b as numbers. */
-static __always_inline bool difference(const struct hetacc_engine *e,
-				       const struct hetacc_step *s, u32 size,
-				       bool is_signed, struct hetacc_shape *shape,
-				       struct range *range)
+static __always_inline bool
+difference(const struct hetacc_engine *e, const struct hetacc_step *s, u32 size,
+	   bool is_signed, struct hetacc_shape *shape, struct range *range)
 {
-	struct hetacc_shape a = e->values[s->a].shape, b = e->values[s->b].shape;
+	struct hetacc_shape a = e->values[s->a].shape,
+			    b = e->values[s->b].shape;
 	u64 bound;
 
 	if (size == 4 && is_uniform(e, s->b)) {
@@ -292,7 +302,8 @@ static __always_inline bool difference(const struct hetacc_engine *e,
 		bound = is_signed ? (u64)(s32)b.base : (u32)b.base;
 		a.base -= bound;
 		*shape = a;
-		*range = (struct range){ range->low - bound, range->high - bound };
+		*range = (struct range){ range->low - bound,
+					 range->high - bound };
 		return true;
 	}
 	if (size == 4 && is_uniform(e, s->a)) {
@@ -301,7 +312,8 @@ static __always_inline bool difference(const struct hetacc_engine *e,
 		bound = is_signed ? (u64)(s32)a.base : (u32)a.base;
 		b.base -= bound;
 		*shape = shape_scale(b, -1);
-		*range = (struct range){ bound - range->high, bound - range->low };
+		*range = (struct range){ bound - range->high,
+					 bound - range->low };
 		return true;
 	}
 
@@ -326,7 +338,8 @@ static __always_inline bool pick_shape(const struct hetacc_engine *e,
 	return difference(e, s, size, is_signed, &shape, &range) &&
 	       (range.low >= 0 || range.high <= 0) &&
 	       set_shape(e, s,
-			 shape_at(e, (range.low >= 0) == larger ? s->a : s->b), size);
+			 shape_at(e, (range.low >= 0) == larger ? s->a : s->b),
+			 size);
 }
 
 RULE(min)

@@ -15,18 +15,22 @@ static __always_inline bool locate_quads(struct hetacc_engine *e,
 {
 	const struct hetacc_value *a = &e->values[s->a], *b = &e->values[s->b];
 	u64 step = (a->form ? a->shape.step[0] : 0) +
-		   scaled_index(HETACC_MEM_SCALE(s->mod), b->form ? b->shape.step[0] : 0);
+		   scaled_index(HETACC_MEM_SCALE(s->mod),
+				b->form ? b->shape.step[0] : 0);
 
 	begin_access(e, s, 4, false, access);
 	access->size = 16;
 	if ((a->form | b->form) & HETACC_VARYING)
-		return !a->form && locate_indexed(e, s, access) && !access->word_gap;
+		return !a->form && locate_indexed(e, s, access) &&
+		       !access->word_gap;
 	/* Rows and spots are faster word by word. */
 	return step > 4 && locate_shape(e, s, access, false) &&
-	       access->spacing != HETACC_AT_SPOTS && access->spacing != HETACC_AT_ONE;
+	       access->spacing != HETACC_AT_SPOTS &&
+	       access->spacing != HETACC_AT_ONE;
 }
 
-static noinline bool fill_stash(struct hetacc_engine *e, const struct hetacc_step *s,
+static noinline bool fill_stash(struct hetacc_engine *e,
+				const struct hetacc_step *s,
 				u32 (*stash)[HETACC_LANES])
 {
 	u32 *offsets = e->block->scratch.offsets, safe;
@@ -39,7 +43,8 @@ static noinline bool fill_stash(struct hetacc_engine *e, const struct hetacc_ste
 		for_each_bit(g, e->groups)
 			for_each_vector(k, VEC_LANES)
 				*(vu32 *)&offsets[g * HETACC_GROUP + k] =
-					access.offsets[g] + (viota() + (u32)k) * 16;
+					access.offsets[g] +
+					(viota() + (u32)k) * 16;
 	/* Lanes that do not run read what the first one does. */
 	safe = offsets[mask_first(&e->mask)];
 	for_each_bit(g, e->ragged ? e->groups : 0) {
@@ -47,7 +52,8 @@ static noinline bool fill_stash(struct hetacc_engine *e, const struct hetacc_ste
 			size_t lane = g * HETACC_GROUP + k;
 			vu32 *at = (vu32 *)&offsets[lane];
 
-			*at = vblend(e->mask.group[g] >> k, *at, vsplat(vu32, safe));
+			*at = vblend(e->mask.group[g] >> k, *at,
+				     vsplat(vu32, safe));
 		}
 	}
 	for_each_bit(g, e->groups) {
@@ -57,7 +63,8 @@ static noinline bool fill_stash(struct hetacc_engine *e, const struct hetacc_ste
 
 #pragma GCC unroll 4
 			for (int i = 0; i < 4; i++)
-				words[i] = vload_quads(access.host, &offsets[lane + i], 4);
+				words[i] = vload_quads(access.host,
+						       &offsets[lane + i], 4);
 			vtranspose_quads(words);
 #pragma GCC unroll 4
 			for (int i = 0; i < 4; i++)
@@ -67,7 +74,8 @@ static noinline bool fill_stash(struct hetacc_engine *e, const struct hetacc_ste
 	return true;
 }
 
-static noinline void read_stash(struct hetacc_engine *e, const struct hetacc_step *s)
+static noinline void read_stash(struct hetacc_engine *e,
+				const struct hetacc_step *s)
 {
 	const u32 *from = e->block->scratch.stashes[HETACC_STASH_INDEX(s->c)]
 						   [HETACC_STASH_WORD(s->c)];

@@ -12,8 +12,9 @@
 #define GROUP_ALL 0xffffu
 
 /* Runs with @k as the first lane of each vector in a group. */
-#define for_each_vector(k, lanes) \
-	_Pragma("GCC unroll 8") for (size_t k = 0; k < HETACC_GROUP; k += (lanes))
+#define for_each_vector(k, lanes)                                    \
+	_Pragma("GCC unroll 8") for (size_t k = 0; k < HETACC_GROUP; \
+				     k += (lanes))
 
 /* Runs a short @statement for each group, with no loop at all in a whole wave. */
 #define for_each_group(g, groups, statement)                                  \
@@ -73,7 +74,8 @@ static __always_inline void write_element(void *at, u32 size, u64 value)
 	}
 }
 
-static __always_inline u64 source_lane(struct source source, size_t lane, u32 size)
+static __always_inline u64 source_lane(struct source source, size_t lane,
+				       u32 size)
 {
 	return read_element(source.at + (lane * size & source.moving), size);
 }
@@ -91,7 +93,8 @@ static __always_inline void fill_group(void *to, u64 bits, u32 size)
 		*(vu32 *)((u8 *)to + k * size) = splat_bits(bits, size);
 }
 
-static __always_inline struct hetacc_shape shape_of(const struct hetacc_value *value)
+static __always_inline struct hetacc_shape
+shape_of(const struct hetacc_value *value)
 {
 	u64 affine = -(u64)value->form;
 
@@ -111,15 +114,18 @@ static __always_inline vu32 evaluate(const struct hetacc_shape *shape,
 
 /* The low half of a shape in the first lane of each group. */
 static __always_inline void group_starts(const struct hetacc_axes *axes,
-					 const struct hetacc_shape *shape, u32 *to)
+					 const struct hetacc_shape *shape,
+					 u32 *to)
 {
 	for_each_vector(k, VEC_LANES)
 		*(vu32 *)&to[k] = evaluate(shape, &axes->group[0][k],
-					   &axes->group[1][k], &axes->group[2][k]);
+					   &axes->group[1][k],
+					   &axes->group[2][k]);
 }
 
 static noinline void spread_32(const struct hetacc_axes *axes,
-			       const struct hetacc_shape *from, u32 groups, u32 *to)
+			       const struct hetacc_shape *from, u32 groups,
+			       u32 *to)
 {
 	const struct hetacc_shape shape = *from;
 	u32 starts[HETACC_GROUPS];
@@ -145,7 +151,8 @@ static noinline void spread_32(const struct hetacc_axes *axes,
 }
 
 static noinline void spread_64(const struct hetacc_axes *axes,
-			       const struct hetacc_shape *from, u32 groups, u64 *to)
+			       const struct hetacc_shape *from, u32 groups,
+			       u64 *to)
 {
 	const struct hetacc_shape shape = *from;
 
@@ -156,7 +163,8 @@ static noinline void spread_64(const struct hetacc_axes *axes,
 
 			for (int axis = 0; axis < 3; axis++)
 				sum += shape.step[axis] *
-				       vconvert(*(const hu32 *)&axes->lane[axis][i],
+				       vconvert(*(const hu32 *)&axes
+							 ->lane[axis][i],
 						vu64);
 			*(vu64 *)&to[i] = sum;
 		}
@@ -208,7 +216,8 @@ static __always_inline struct source fetch_into(const struct hetacc_engine *e,
 #define fetch_c(e, s, size) \
 	fetch_into(e, (s)->c, size, (e)->block->scratch.source[2])
 
-static __always_inline void copy_group(u8 *to, const u8 *from, size_t g, u32 size)
+static __always_inline void copy_group(u8 *to, const u8 *from, size_t g,
+				       u32 size)
 {
 	for_each_vector(k, VEC_BYTES / size) {
 		size_t at = (g * HETACC_GROUP + k) * size;
@@ -220,7 +229,8 @@ static __always_inline void copy_group(u8 *to, const u8 *from, size_t g, u32 siz
 static __always_inline void copy_groups(u32 groups, void *to, const void *from,
 					u32 size)
 {
-	for_each_group(g, groups, copy_group(to, from, g, size));
+	for_each_group(g, groups, copy_group(to, from, g, size))
+		;
 }
 
 /* Copies the running groups of a value to @to. */
@@ -243,7 +253,8 @@ static inline u64 lane_value(const struct hetacc_engine *e, u32 index, u32 size,
 	u64 bits = value->shape.base;
 
 	if (value->form == HETACC_VARYING)
-		return read_element(lanes_of(e, value) + (size_t)lane * size, size);
+		return read_element(lanes_of(e, value) + (size_t)lane * size,
+				    size);
 	if (value->form == HETACC_AFFINE)
 		for (int axis = 0; axis < 3; axis++)
 			bits += value->shape.step[axis] *
@@ -289,9 +300,9 @@ static __always_inline void merge_lanes(const struct hetacc_engine *e,
 		for_each_vector(k, VEC_BYTES / size) {
 			size_t at = (g * HETACC_GROUP + k) * size;
 
-			*(vu32 *)(to + at) =
-				blend_lanes(bits >> k, *(const vu32 *)(from + at),
-					    *(vu32 *)(to + at), size);
+			*(vu32 *)(to + at) = blend_lanes(
+				bits >> k, *(const vu32 *)(from + at),
+				*(vu32 *)(to + at), size);
 		}
 	}
 }
@@ -308,8 +319,8 @@ static noinline void merge_64(const struct hetacc_engine *e,
 	merge_lanes(e, value, from, 8);
 }
 
-static __always_inline void result_commit(const struct hetacc_engine *e, u32 dst,
-					  const u8 *room, u32 size)
+static __always_inline void result_commit(const struct hetacc_engine *e,
+					  u32 dst, const u8 *room, u32 size)
 {
 	struct hetacc_value *value = &e->values[dst];
 
@@ -325,7 +336,8 @@ static __always_inline u8 *result_lanes(const struct hetacc_engine *e,
 	struct hetacc_value *value = &e->values[s->dst];
 
 	if (is_held(e, s) && value->form != HETACC_VARYING)
-		spread(e, value, size, mask_groups(&e->wave->alive), lanes_of(e, value));
+		spread(e, value, size, mask_groups(&e->wave->alive),
+		       lanes_of(e, value));
 	value->form = HETACC_VARYING;
 	return lanes_of(e, value);
 }
@@ -355,8 +367,8 @@ static __always_inline void put_uniform(const struct hetacc_engine *e,
 
 /* Gives the running lanes of a predicate their bits of @word. */
 static __always_inline void put_predicate_word(const struct hetacc_engine *e,
-					       const struct hetacc_step *s, u32 w,
-					       u64 word)
+					       const struct hetacc_step *s,
+					       u32 w, u64 word)
 {
 	u64 *to = &e->predicates[s->dst].word[w];
 
@@ -370,8 +382,9 @@ lanes_where(const struct hetacc_engine *e, u32 predicate, bool negate)
 	union hetacc_mask lanes;
 
 	for_each_word(w)
-		lanes.word[w] = (e->predicates[predicate].word[w] ^ -(u64)negate) &
-				e->mask.word[w];
+		lanes.word[w] =
+			(e->predicates[predicate].word[w] ^ -(u64)negate) &
+			e->mask.word[w];
 	return lanes;
 }
 

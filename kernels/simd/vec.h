@@ -52,16 +52,16 @@ typedef float hf32 VEC(VEC_BYTES / 2);
 #define vsplat(type, x) ((x) - (type){ 0 })
 
 /* Each lane of @a where @mask, the result of a comparison, is set, else of @b. */
-#define vselect(mask, a, b)                                          \
-	({                                                           \
-		__auto_type mask_ = (mask);                          \
-		(typeof(a))(((typeof(mask_))(a) & mask_) |           \
-			    ((typeof(mask_))(b) & ~mask_));          \
+#define vselect(mask, a, b)                                 \
+	({                                                  \
+		__auto_type mask_ = (mask);                 \
+		(typeof(a))(((typeof(mask_))(a) & mask_) |  \
+			    ((typeof(mask_))(b) & ~mask_)); \
 	})
 
 static __always_inline vu32 viota(void)
 {
-	static const u32 lanes[16] = { 0, 1, 2,  3,  4,  5,  6,  7,
+	static const u32 lanes[16] = { 0, 1, 2,	 3,  4,	 5,  6,	 7,
 				       8, 9, 10, 11, 12, 13, 14, 15 };
 
 	return *(const vu32 *)lanes;
@@ -152,11 +152,11 @@ static __always_inline void vstore_masked(u32 *to, u32 bits, vu32 v)
 
 /* GCC does not see these in a vselect(). */
 #if VEC_BYTES > 16
-#define DEFINE_VEXTREME(name, type, beats, instruction)                    \
-	static __always_inline type name(type a, type b)                   \
-	{                                                                  \
+#define DEFINE_VEXTREME(name, type, beats, instruction)                        \
+	static __always_inline type name(type a, type b)                       \
+	{                                                                      \
 		__asm__(instruction " %2, %1, %0" : "=v"(a) : "v"(a), "v"(b)); \
-		return a;                                                  \
+		return a;                                                      \
 	}
 #else
 #define DEFINE_VEXTREME(name, type, beats, instruction)  \
@@ -209,8 +209,25 @@ static __always_inline vf32 vcanonical(vf32 x)
 #endif
 }
 
+/* @table[@index % 32] in each lane. */
+static __always_inline vu32 vlook_up_32(const u32 *table, vu32 index)
+{
+	vu32 v = *(const vu32 *)table;
+
+#if VEC_BYTES == 64
+	__asm__("vpermt2d %2, %1, %0"
+		: "+v"(v)
+		: "v"(index), "m"(*(const vu32 *)&table[16]));
+#else
+	for (int i = 0; i < VEC_LANES; i++)
+		v[i] = table[index[i] % 32];
+#endif
+	return v;
+}
+
 /* Four 32-bit words from each of VEC_LANES / 4 places, which are @gap apart. */
-static __always_inline vu32 vload_quads(const u8 *base, const u32 *offsets, u32 gap)
+static __always_inline vu32 vload_quads(const u8 *base, const u32 *offsets,
+					u32 gap)
 {
 	typedef u32 quad VEC(16);
 #define QUAD(i) (*(const quad *)(base + offsets[(size_t)(i) * gap]))
@@ -236,9 +253,21 @@ static __always_inline vu32 vload_quads(const u8 *base, const u32 *offsets, u32 
 static __always_inline void vtranspose_quads(vu32 v[4])
 {
 #if VEC_BYTES == 16
-#define ZIP(how, a, b) ({ vu32 z = a; __asm__("punpck" how " %1, %0" : "+x"(z) : "x"(b)); z; })
+#define ZIP(how, a, b)                                              \
+	({                                                          \
+		vu32 z = a;                                         \
+		__asm__("punpck" how " %1, %0" : "+x"(z) : "x"(b)); \
+		z;                                                  \
+	})
 #else
-#define ZIP(how, a, b) ({ vu32 z; __asm__("vpunpck" how " %2, %1, %0" : "=v"(z) : "v"(a), "v"(b)); z; })
+#define ZIP(how, a, b)                              \
+	({                                          \
+		vu32 z;                             \
+		__asm__("vpunpck" how " %2, %1, %0" \
+			: "=v"(z)                   \
+			: "v"(a), "v"(b));          \
+		z;                                  \
+	})
 #endif
 	vu32 low_01 = ZIP("ldq", v[0], v[1]), high_01 = ZIP("hdq", v[0], v[1]);
 	vu32 low_23 = ZIP("ldq", v[2], v[3]), high_23 = ZIP("hdq", v[2], v[3]);
@@ -259,8 +288,9 @@ static __always_inline bool vany_nan(const vu32 *x, u32 count)
 #pragma GCC unroll 8
 	for (u32 i = 0; i < count; i += 2)
 		nans = __builtin_ia32_korhi(
-			nans, __builtin_ia32_cmpps512_mask((vf32)x[i], (vf32)x[i + 1],
-							   3, VEC_ALL, 4));
+			nans,
+			__builtin_ia32_cmpps512_mask((vf32)x[i], (vf32)x[i + 1],
+						     3, VEC_ALL, 4));
 	return nans;
 #else
 	vs32 nans = { 0 };
@@ -268,9 +298,11 @@ static __always_inline bool vany_nan(const vu32 *x, u32 count)
 #pragma GCC unroll 8
 	for (u32 i = 0; i < count; i += 2)
 #if VEC_BYTES == 32
-		nans |= (vs32)__builtin_ia32_cmpps256((vf32)x[i], (vf32)x[i + 1], 3);
+		nans |= (vs32)__builtin_ia32_cmpps256((vf32)x[i],
+						      (vf32)x[i + 1], 3);
 #else
-		nans |= (vs32)__builtin_ia32_cmpunordps((vf32)x[i], (vf32)x[i + 1]);
+		nans |= (vs32)__builtin_ia32_cmpunordps((vf32)x[i],
+							(vf32)x[i + 1]);
 #endif
 	return vbits(nans);
 #endif

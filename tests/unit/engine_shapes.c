@@ -14,15 +14,16 @@
 #define OUTPUT_ADDRESS 0x200000000ull
 #define INPUT_BYTES (1 << 20)
 #define BLOCKS 9
-#define KEPT 6 /* registers of each class that outlive a branch; as many do not */
+#define KEPT \
+	6 /* registers of each class that outlive a branch; as many do not */
 #define OUTPUT_BYTES (BLOCKS * 1024 * 2 * KEPT * 8)
 
 #define R(n) HETACC_OPERAND(HETACC_CLASS_R, n)
 #define D(n) HETACC_OPERAND(HETACC_CLASS_D, n)
 #define P(n) HETACC_OPERAND(HETACC_CLASS_P, n)
 
-static struct hetacc_insn insns[512];
-static struct hetacc_input inputs[1024];
+static struct hetacc_insn insns[1024];
+static struct hetacc_input inputs[2048];
 static struct hetacc_image head;
 static u32 registers; /* how many of each class hold a value */
 static u64 state;
@@ -49,7 +50,8 @@ static u16 constant(u64 value)
 	return input(HETACC_INPUT_CONSTANT, value);
 }
 
-static void emit(enum hetacc_op op, u16 mod, u16 dst, u16 a, u16 b, u16 c, u32 imm)
+static void emit(enum hetacc_op op, u16 mod, u16 dst, u16 a, u16 b, u16 c,
+		 u32 imm)
 {
 	insns[head.insns++] =
 		(struct hetacc_insn){ op, mod, { { dst, a, b, c, imm } } };
@@ -93,7 +95,8 @@ static u16 random_operand(enum hetacc_arg arg, bool written)
 /* Its index is often a shape, and is kept small enough to stay in bounds. */
 static void emit_load(void)
 {
-	enum hetacc_op op = below(2) ? HETACC_OP_LD_32 : HETACC_OP_LD_U8 + below(6);
+	enum hetacc_op op = below(2) ? HETACC_OP_LD_32 :
+				       HETACC_OP_LD_U8 + below(6);
 	u32 scale = op == HETACC_OP_LD_64 ? 3 : op == HETACC_OP_LD_32 ? 2 : 1;
 	u16 index = R(below(registers)), base = constant(INPUT_ADDRESS);
 
@@ -114,9 +117,37 @@ static void emit_load(void)
 		struct hetacc_insn last = insns[head.insns - 1];
 
 		if (last.dst != index)
-			emit(op, last.mod, random_operand(ARG_R, true), base, index, 0,
-			     last.imm + 4 * below(3));
+			emit(op, last.mod, random_operand(ARG_R, true), base,
+			     index, 0, last.imm + 4 * below(3));
 	}
+}
+
+/* Local memory is written whole at the start, so any of it may be read. */
+static void emit_local_access(void)
+{
+	enum hetacc_op op =
+		HETACC_OP_LD_U8 + below(HETACC_OP_ST_64 - HETACC_OP_LD_U8 + 1);
+	const struct hetacc_opcode *row = &hetacc_opcodes[op];
+	u16 index = R(below(registers));
+
+	if (op == HETACC_OP_LD_128)
+		return;
+	emit(HETACC_OP_AND_32, 0, index, random_operand(ARG_R, false),
+	     constant(3), 0, 0);
+	emit(op, HETACC_MEM(3, 0), random_operand(row->dst, true),
+	     constant(HETACC_WINDOW_LOCAL), index,
+	     random_operand(row->c, false), 0);
+}
+
+/* For whole warps only: what a missing lane offers is unspecified. */
+static void emit_collective(void)
+{
+	enum hetacc_op op = HETACC_OP_BALLOT + below(5);
+	const struct hetacc_opcode *row = &hetacc_opcodes[op];
+
+	emit(op, row->modifier ? below(4) : 0, random_operand(row->dst, true),
+	     random_operand(row->a, false), random_operand(row->b, false),
+	     row->c ? constant(~0u) : 0, 0);
 }
 
 static void emit_operation(void)
@@ -130,8 +161,8 @@ static void emit_operation(void)
 	const struct hetacc_opcode *row;
 	struct hetacc_insn *insn;
 
-	if (!below(8)) {
-		emit_load();
+	if (!below(6)) {
+		(below(3) ? emit_load : emit_local_access)();
 		return;
 	}
 	if (!below(6))
@@ -140,15 +171,15 @@ static void emit_operation(void)
 	if (!below(4))
 		op = chained[below(ARRAY_SIZE(chained))];
 	row = &hetacc_opcodes[op];
-	emit(op, row->dst == ARG_P ? below(16) : 0, random_operand(row->dst, true),
-	     random_operand(row->a, false), random_operand(row->b, false),
-	     random_operand(row->c, false), 0);
+	emit(op, row->dst == ARG_P ? below(16) : 0,
+	     random_operand(row->dst, true), random_operand(row->a, false),
+	     random_operand(row->b, false), random_operand(row->c, false), 0);
 	insn = &insns[head.insns - 1];
-	if (below(2) && hetacc_opcodes[insn[-1].op].dst == ARG_R && row->dst == ARG_R &&
-	    row->a == ARG_R && row->b == ARG_R) {
+	if (below(2) && hetacc_opcodes[insn[-1].op].dst == ARG_R &&
+	    row->dst == ARG_R && row->a == ARG_R && row->b == ARG_R) {
 		insn->dst = insn[-1].dst;
 		*(row->c == ARG_R && below(2) ? &insn->c :
-		 below(2)		      ? &insn->b :
+		  below(2)		      ? &insn->b :
 						&insn->a) = insn->dst;
 		if (HETACC_OPERAND_INDEX(insn->dst) >= registers)
 			head.insns--;
@@ -158,8 +189,10 @@ static void emit_operation(void)
 static void define_registers(u32 count)
 {
 	for (; registers < count; registers++) {
-		emit(HETACC_OP_MOV_32, 0, R(registers), random_input(), 0, 0, 0);
-		emit(HETACC_OP_MOV_64, 0, D(registers), random_input(), 0, 0, 0);
+		emit(HETACC_OP_MOV_32, 0, R(registers), random_input(), 0, 0,
+		     0);
+		emit(HETACC_OP_MOV_64, 0, D(registers), random_input(), 0, 0,
+		     0);
 	}
 }
 
@@ -178,7 +211,7 @@ static void emit_branch(void)
 	};
 }
 
-static void *random_image(size_t *bytes)
+static void *random_image(bool whole_warps, size_t *bytes)
 {
 	const u16 thread = R(2 * KEPT - 1);
 	u8 *image;
@@ -186,27 +219,36 @@ static void *random_image(size_t *bytes)
 	head = (struct hetacc_image){ HETACC_IMAGE_MAGIC,
 				      .regs = { 2 * KEPT, 2 * KEPT, 2 } };
 	registers = 0;
+	head.local_bytes = 32;
 	define_registers(KEPT);
+	for (u32 i = 0; i < 4; i++)
+		emit(HETACC_OP_ST_64, 0, 0, constant(HETACC_WINDOW_LOCAL),
+		     constant(0), D(i), 8 * i);
 	for (int i = 0; i < 2; i++)
-		emit(HETACC_OP_CMP_32, below(16), P(i), R(i), random_input(), 0, 0);
+		emit(HETACC_OP_CMP_32, below(16), P(i), R(i), random_input(), 0,
+		     0);
 	for (u32 i = 2 + below(12); i; i--)
-		(below(5) ? emit_operation : emit_branch)();
+		if (whole_warps && !below(10))
+			emit_collective();
+		else
+			(below(5) ? emit_operation : emit_branch)();
 
-	emit(HETACC_OP_MAD_32, 0, thread, input(HETACC_INPUT_BLOCK, 0), constant(1024),
-	     input(HETACC_INPUT_THREAD_RANK, 0), 0);
+	emit(HETACC_OP_MAD_32, 0, thread, input(HETACC_INPUT_BLOCK, 0),
+	     constant(1024), input(HETACC_INPUT_THREAD_RANK, 0), 0);
 	emit(HETACC_OP_SEL_32, 0, R(0), R(0), R(1), P(0), 0);
 	for (u32 i = 0; i < 2 * KEPT; i++)
 		emit(i < KEPT ? HETACC_OP_ST_32 : HETACC_OP_ST_64,
-		     HETACC_MEM(i < KEPT ? 2 : 3, 0), 0, constant(OUTPUT_ADDRESS),
-		     thread, i < KEPT ? R(i) : D(i - KEPT), i * BLOCKS * 1024 * 8);
+		     HETACC_MEM(i < KEPT ? 2 : 3, 0), 0,
+		     constant(OUTPUT_ADDRESS), thread,
+		     i < KEPT ? R(i) : D(i - KEPT), i * BLOCKS * 1024 * 8);
 	emit(HETACC_OP_EXIT, 0, 0, 0, 0, 0, 0);
 
 	*bytes = sizeof(head) + head.insns * sizeof(*insns) +
 		 head.inputs * sizeof(*inputs);
 	image = malloc(*bytes);
 	memcpy(mempcpy(mempcpy(image, &head, sizeof(head)), insns,
-			head.insns * sizeof(*insns)),
-		inputs, head.inputs * sizeof(*inputs));
+		       head.insns * sizeof(*insns)),
+	       inputs, head.inputs * sizeof(*inputs));
 	return image;
 }
 
@@ -263,18 +305,21 @@ static void run(const struct hetacc_program *program, const u32 block[3],
 		hetacc_sched_finish(&sched, &work, 1);
 	}
 	if (status.value != 1) {
-		printf("fault %u at step %u\n", queue.fault.kind, queue.fault.pc);
+		printf("fault %u at step %u\n", queue.fault.kind,
+		       queue.fault.pc);
 		exit(1);
 	}
 }
 
 static bool agrees(u32 seed, u8 *in, enum hetacc_simd best)
 {
-	static const u32 blocks[][3] = { { 1, 1, 1 },	{ 32, 1, 1 }, { 100, 1, 1 },
-					 { 256, 1, 1 }, { 16, 16, 1 }, { 32, 4, 1 },
-					 { 24, 12, 1 }, { 7, 5, 3 },  { 16, 4, 8 },
-					 { 352, 1, 1 }, { 300, 1, 1 }, { 4, 4, 1 } };
-	static u8 want[OUTPUT_BYTES] __aligned(64), got[OUTPUT_BYTES] __aligned(64);
+	static const u32 blocks[][3] = {
+		{ 1, 1, 1 },   { 32, 1, 1 },  { 100, 1, 1 }, { 256, 1, 1 },
+		{ 16, 16, 1 }, { 32, 4, 1 },  { 24, 12, 1 }, { 7, 5, 3 },
+		{ 16, 4, 8 },  { 352, 1, 1 }, { 300, 1, 1 }, { 4, 4, 1 }
+	};
+	static u8 want[OUTPUT_BYTES] __aligned(64),
+		got[OUTPUT_BYTES] __aligned(64);
 	const u32 *block = blocks[seed % ARRAY_SIZE(blocks)];
 	struct hetacc_program *program;
 	struct hetacc_rejection why;
@@ -283,18 +328,20 @@ static bool agrees(u32 seed, u8 *in, enum hetacc_simd best)
 	void *image;
 
 	state = seed;
-	image = random_image(&bytes);
+	image = random_image(block[0] * block[1] * block[2] % 32 == 0, &bytes);
 	if (hetacc_verify(image, bytes, &why)) {
 		printf("%s %u: %s\n", why.part, why.index, why.reason);
 		exit(1);
 	}
-	program = hetacc_program_load(calloc(1, hetacc_program_bytes(image)), image);
+	program = hetacc_program_load(calloc(1, hetacc_program_bytes(image)),
+				      image);
 	run(program, block, best, HETACC_LAUNCH_PLAIN, in, want);
 	for (u32 simd = 0; simd <= best && same; simd++) {
 		run(program, block, simd, 0, in, got);
 		same = !memcmp(want, got, OUTPUT_BYTES);
 		if (!same)
-			printf("seed %u differs at SIMD level %u\n", seed, simd);
+			printf("seed %u differs at SIMD level %u\n", seed,
+			       simd);
 	}
 	free(program);
 	free(image);
@@ -304,9 +351,10 @@ static bool agrees(u32 seed, u8 *in, enum hetacc_simd best)
 int main(int argc, char **argv)
 {
 	static u64 in[INPUT_BYTES / 8] __aligned(64);
-	enum hetacc_simd best = __builtin_cpu_supports("avx512vl") ? HETACC_SIMD_AVX512 :
-				__builtin_cpu_supports("avx2")	   ? HETACC_SIMD_AVX2 :
-								     HETACC_SIMD_PORTABLE;
+	enum hetacc_simd best =
+		__builtin_cpu_supports("avx512vl") ? HETACC_SIMD_AVX512 :
+		__builtin_cpu_supports("avx2")	   ? HETACC_SIMD_AVX2 :
+						     HETACC_SIMD_PORTABLE;
 	u32 seeds = argc > 1 ? strtoul(argv[1], NULL, 0) : 6000, failures = 0;
 
 	for (u32 i = 0; i < ARRAY_SIZE(in); i++)

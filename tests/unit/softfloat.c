@@ -21,8 +21,14 @@ static u64 random_bits(void)
 static u64 operand(int exponent_bits, int fraction_bits)
 {
 	u64 top = (1ull << exponent_bits) - 1, r = random_bits();
-	u64 exponents[] = { 0, 1, top, top - 1, top / 2, top / 2 + r % 66,
-			    top / 2 - r % 66, r % top };
+	u64 exponents[] = { 0,
+			    1,
+			    top,
+			    top - 1,
+			    top / 2,
+			    top / 2 + r % 66,
+			    top / 2 - r % 66,
+			    r % top };
 	u64 fractions[] = { 0, ~0ull, random_bits(), random_bits() << r % 53 };
 
 	r = random_bits();
@@ -55,25 +61,25 @@ static void expect(const char *what, u64 got, u64 want)
 
 #define EXPECT(got, want) expect(#got, got, want)
 
-#define ARITHMETIC(type, real, bits, fma, sqrt)                               \
-	do {                                                                  \
-		volatile real x, y, z;                                        \
-									      \
-		memcpy((void *)&x, &a, sizeof(x));                            \
-		memcpy((void *)&y, &b, sizeof(y));                            \
-		memcpy((void *)&z, &c, sizeof(z));                            \
-		EXPECT(hetacc_soft_add(type, a, b, round), bits(x + y));      \
-		EXPECT(hetacc_soft_mul(type, a, b, round), bits(x * y));      \
-		EXPECT(hetacc_soft_div(type, a, b, round), bits(x / y));      \
-		EXPECT(hetacc_soft_sqrt(type, a, round), bits(sqrt(x)));      \
-		EXPECT(hetacc_soft_fma(type, a, b, c, round),                 \
-		       bits(fma(x, y, z)));                                   \
-		EXPECT(hetacc_soft_convert(HETACC_TYPE_F32, type, a, round),  \
-		       bits_32(x));                                           \
-		if (fabs(x) < 0x1p63)                                         \
-			EXPECT(hetacc_soft_convert(HETACC_TYPE_S64, type, a,  \
-						   round),                    \
-			       llrint(x));                                    \
+#define ARITHMETIC(type, real, bits, fma, sqrt)                              \
+	do {                                                                 \
+		volatile real x, y, z;                                       \
+                                                                             \
+		memcpy((void *)&x, &a, sizeof(x));                           \
+		memcpy((void *)&y, &b, sizeof(y));                           \
+		memcpy((void *)&z, &c, sizeof(z));                           \
+		EXPECT(hetacc_soft_add(type, a, b, round), bits(x + y));     \
+		EXPECT(hetacc_soft_mul(type, a, b, round), bits(x *y));      \
+		EXPECT(hetacc_soft_div(type, a, b, round), bits(x / y));     \
+		EXPECT(hetacc_soft_sqrt(type, a, round), bits(sqrt(x)));     \
+		EXPECT(hetacc_soft_fma(type, a, b, c, round),                \
+		       bits(fma(x, y, z)));                                  \
+		EXPECT(hetacc_soft_convert(HETACC_TYPE_F32, type, a, round), \
+		       bits_32(x));                                          \
+		if (fabs(x) < 0x1p63)                                        \
+			EXPECT(hetacc_soft_convert(HETACC_TYPE_S64, type, a, \
+						   round),                   \
+			       llrint(x));                                   \
 	} while (0)
 
 static void compare_with_cpu(enum hetacc_round round)

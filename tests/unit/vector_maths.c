@@ -23,9 +23,10 @@ static double ulps(float got, double want)
 static void check(const char *name, vf32 (*ours)(vf32), double (*exact)(double),
 		  double bound)
 {
-	static const float edges[] = { 0,	 -0.f,	    1,	   -1,
-				       INFINITY, -INFINITY, NAN,   0x1p-149f,
-				       0.5f,	 2.5f,	    -1.5f, 0x1.f37c8ap+95f };
+	static const float edges[] = { 0,    -0.f,	1,
+				       -1,   INFINITY,	-INFINITY,
+				       NAN,  0x1p-149f, 0.5f,
+				       2.5f, -1.5f,	0x1.f37c8ap+95f };
 	double worst = 0;
 	float at = 0;
 
@@ -53,9 +54,9 @@ static double rsqrt(double x)
 
 #define CHECK(result, exact, bound) check(#exact, result, exact, bound)
 
-#define WRAP(name, expression)   \
-	static vf32 name(vf32 x) \
-	{                        \
+#define WRAP(name, expression)     \
+	static vf32 name(vf32 x)   \
+	{                          \
 		return expression; \
 	}
 
