@@ -15,7 +15,10 @@ struct link {
 	bool on_floats;
 };
 
-#define ROW(name, ...) [HETACC_OP_##name] = { __VA_ARGS__ },
+/* clang-format off */
+#define ROW(name, ...) \
+	[HETACC_OP_##name] = { __VA_ARGS__ },
+/* clang-format on */
 
 static const struct link links[HETACC_OP_PRIVATE_END] = { HETACC_LINKS(ROW) };
 

@@ -93,12 +93,12 @@ const struct hetacc_mapping *hetacc_space_find(const struct hetacc_space *space,
 		const struct hetacc_mapping *mapping =
 			__atomic_load_n(&next[level], __ATOMIC_ACQUIRE);
 
-		if (!mapping || mapping->address > address)
-			level--;
-		else if (address - mapping->address < mapping->padded)
+		if (mapping && address - mapping->address < mapping->padded)
 			return mapping;
-		else
+		if (mapping && mapping->address < address)
 			next = mapping->next;
+		else
+			level--;
 	}
 	return NULL;
 }

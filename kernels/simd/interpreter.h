@@ -3,6 +3,7 @@
  * The interpreter's loop, and the steps that steer it. A file for each SIMD level
  * includes this after naming the entry point and its tensor unit.
  */
+#include "access.h"
 #include "atomic.h"
 #include "chain.h"
 #include "collective.h"

@@ -15,9 +15,10 @@ static double ulps(float got, double want)
 		return got == (float)want && !signbit(got) == !signbit(want) ?
 			       0 :
 			       INFINITY;
-	return isnan(got) ? INFINITY :
-			    fabs(got - want) /
-				    ldexp(1, fmax(ilogb(want), -126) - 23);
+	return isnan(got) ?
+		       INFINITY :
+		       fabs(got - want) /
+			       ldexp(1, max_t(int, ilogb(want), -126) - 23);
 }
 
 static void check(const char *name, vf32 (*ours)(vf32), double (*exact)(double),
