@@ -6,24 +6,13 @@
 #include "module.h"
 #include "services.h"
 
-bool is_managed_name(const char *name)
-{
-	return strstr(name, "hetacc_managed");
-}
-
-static bool is_managed(const struct hetacc_module *module, size_t index)
-{
-	return module->variables[index].managed ||
-	       is_managed_name(module->variables[index].name);
-}
-
 static enum hetacc_status variable_alloc(const struct hetacc_module *module,
 					 size_t index,
 					 const struct device *device,
 					 struct allocation **allocation)
 {
 	const struct ptx_variable *variable = &module->variables[index];
-	bool managed = is_managed(module, index);
+	bool managed = module->variables[index].managed;
 	struct allocation model = {
 		.info = {
 			.base = module->managed[index].shadow,
@@ -120,7 +109,7 @@ static enum hetacc_status instance_fill(struct hetacc_module *module,
 			status = variable_initialise(module, i, device);
 	/* The first device makes the managed variables; the module keeps them. */
 	for (size_t i = 0; i < count && !status; i++) {
-		if (instance->variables[i] && is_managed(module, i)) {
+		if (instance->variables[i] && module->variables[i].managed) {
 			module->managed[i].allocation = instance->variables[i];
 			instance->variables[i] = NULL;
 		}

@@ -114,7 +114,6 @@ enum hetacc_status variable_find(const struct hetacc_module *module,
 				 size_t *index);
 enum hetacc_status variable_locate(struct hetacc_module *module, size_t index,
 				   int ordinal, void **pointer, size_t *bytes);
-bool is_managed_name(const char *name);
 
 /* kernel.c */
 enum hetacc_status kernel_check(const struct hetacc_kernel *kernel);

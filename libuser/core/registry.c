@@ -144,9 +144,10 @@ static enum hetacc_status group_link(struct binary *binary,
 static bool find_managed(const struct symbol *symbol,
 			 const struct hetacc_module *module, size_t *index)
 {
-	return !symbol->is_kernel && is_managed_name(symbol->name) &&
+	return !symbol->is_kernel &&
 	       !variable_find(module, symbol->name, symbol->binary->source,
-			      index);
+			      index) &&
+	       module->variables[*index].managed;
 }
 
 static void binary_bind(struct binary *binary, struct hetacc_module *module)
@@ -221,6 +222,7 @@ struct binary *__cudaRegisterFatBinary(const struct fat_binary *wrapper)
 	dladdr(wrapper, &object);
 	dladdr((void *)getauxval(AT_PHDR), &program);
 	binary->ptx = wrapper->ptx;
+	binary->needs_values = strstr(binary->ptx, ".attribute(.managed)");
 	binary->object = object.dli_fbase;
 	binary->object_name = object.dli_fname ?: program_invocation_name;
 	binary->permanent = object.dli_fbase == program.dli_fbase;
@@ -257,7 +259,6 @@ static void symbol_register(struct binary *binary, void *host, const char *name,
 		.is_kernel = is_kernel,
 	};
 	SLIST_INSERT_HEAD(&binary->symbols, symbol, link);
-	binary->needs_values |= !is_kernel && is_managed_name(name);
 	/* Each file that uses a template registers its one stub; the first wins. */
 	must(tsearch(symbol, &by_host, compare_symbols));
 }

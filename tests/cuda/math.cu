@@ -271,10 +271,45 @@ static int check(int count, bool report)
 	return failures;
 }
 
+/* The fast intrinsics promise little, and only for moderate operands. */
+__global__ void fast(float x, float *out)
+{
+	const float results[] = {
+		__expf(x),
+		__exp10f(x),
+		__logf(x),
+		__log2f(x),
+		__log10f(x),
+		__sinf(x),
+		__cosf(x),
+		__tanf(x),
+		__powf(x, 2.5f),
+		__fdividef(3, x),
+		__fdividef(x, 3e38f),
+	};
+
+	memcpy(out, results, sizeof(results));
+}
+
+static void check_fast(double x)
+{
+	const double want[] = { exp(x),	     exp10(x), log(x), log2(x),
+				log10(x),    sin(x),   cos(x), tan(x),
+				pow(x, 2.5), 3 / x,    0 };
+	float *out = common<float>(11);
+
+	fast<<<1, 1>>>(x, out);
+	finish();
+	for (int i = 0; i < 11; i++)
+		REQUIRE(fabs(out[i] - want[i]) <= 1e-6 * fabs(want[i]));
+}
+
 int main(int argc, char **argv)
 {
 	int count = argc > 1 ? atoi(argv[1]) / 128 * 128 : 512;
 
+	check_fast(0.375);
+	check_fast(2.75);
 	return check<float>(count, argc > 1) + check<double>(count, argc > 1) >
 	       0;
 }

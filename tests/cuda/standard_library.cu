@@ -15,7 +15,9 @@
 
 using namespace std;
 
+extern "C" {
 __managed__ int counter = 40;
+}
 __device__ __managed__ double results[16];
 
 static_assert(alignof(float2) == 8 && alignof(char4) == 4, "as on a card");

@@ -42,6 +42,10 @@ mkdir -p toolkit/crt
 echo '#error wrong header' | tee toolkit/crt/host_config.h >toolkit/cuda_runtime.h
 exits 0 hetcc -Itoolkit -DSCALE=1 -E k.cu
 
+# -flto must not reach the host pass, nor a C standard the C++ one.
+exits 0 hetcc -shared -flto -std=c99 -DSCALE=1 -include nvtx3/nvToolsExt.h \
+	-include sm_60_atomic_functions.h k.cu -o k.so
+
 exits 0 hetcc --version
 says out hetcc
 exits 0 hetcc --help

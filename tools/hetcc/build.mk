@@ -5,12 +5,14 @@ HETCC_OBJS := $(call objects,tools/hetcc/*.c)
 MATH_PARTS := $(patsubst %.c,$(B)/obj/%.bc,$(wildcard tools/hetcc/math/*.c))
 CUDA_TREE := $(B)/share/hetacc/cuda
 LIBCLC ?= /usr/lib/clc/nvptx64--nvidiacl.bc
+OPENMP := $(wildcard /usr/lib/llvm-*/lib/libomp.so \
+		     /usr/lib/llvm-*/lib/clang/*/include/omp.h)
 MATH_CC = $(CLANG) --target=nvptx64-nvidia-cuda -march=sm_80 \
 	  --cuda-path=/nonexistent -Xclang -target-feature -Xclang +ptx78 \
 	  -O2 -emit-llvm -c
 
 all: hetcc $(CUDA_TREE)/env.sh
-hetcc: $(B)/bin/hetcc $(B)/lib/hetacc/math.bc $(HEADERS)
+hetcc: $(B)/bin/hetcc $(B)/lib/hetacc/math.bc $(B)/lib/hetacc/openmp $(HEADERS)
 .PHONY: hetcc
 
 $(HETCC_OBJS): ALL_CFLAGS += -DHETCC_CLANG='"$(CLANG)"'
@@ -24,16 +26,14 @@ $(B)/obj/%.bc: %.c
 	$(call step,CLANG,$<) $(MATH_CC) -I. -fmath-errno -ffp-contract=off \
 		-Wall -Wextra -Werror -MMD -MP $< -o $@
 
-$(B)/obj/math.ll: $(MATH_PARTS)
-	$(call step,LINK,$@) $(MATH_CC) -S -w -x c /dev/null -o $@ \
+$(B)/lib/hetacc/math.bc: $(MATH_PARTS)
+	$(call step,LINK,$@) $(MATH_CC) -w -x c /dev/null -o $@ \
 		$(^:%=-Xclang -mlink-bitcode-file -Xclang %) \
 		-Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC)
 
-# The back end fuses any plain product with a sum, as nvcc does. The library
-# counts on its own roundings, so its products become ones that it leaves alone.
-$(B)/lib/hetacc/math.bc: $(B)/obj/math.ll
-	$(call step,CLANG,$@) sed -E 's/= fmul [a-z ]*((f)loat|(d)ouble) ([^,]+), ([^,]+).*/= call \1 @llvm.nvvm.mul.rn.\2\3(\1 \4, \1 \5)/' $< | \
-		$(MATH_CC) -O0 -w -x ir - -o $@
+# Debian lets one version of LLVM's OpenMP be installed, and any will do.
+$(B)/lib/hetacc/openmp: $(OPENMP)
+	$(call step,LN,$@) rm -rf $@ && mkdir $@ && $(if $^,ln -s $^ $@,:)
 
 # The static libraries are linker scripts, so that a process has one runtime.
 # CMake takes a folder for a toolkit only if it has nvvm/libdevice.
@@ -49,3 +49,14 @@ $(CUDA_TREE)/env.sh: tools/hetcc/cuda-env.sh tools/hetcc/build.mk
 	for name in libcudart_static.a libcudadevrt.a; do \
 		echo 'INPUT($(SONAME))' >lib64/$$name; \
 	done
+
+# Programs include these parts of the toolkit, which the prelude already covers.
+CUDA_PARTS := $(patsubst %,$(B)/include/cuda/%.h,common_functions device_types \
+	device_double_functions sm_20_atomic_functions sm_32_atomic_functions \
+	sm_35_atomic_functions sm_60_atomic_functions sm_20_intrinsics \
+	sm_30_intrinsics sm_32_intrinsics sm_35_intrinsics sm_61_intrinsics \
+	crt/device_functions crt/host_defines crt/math_functions)
+hetcc: $(CUDA_PARTS)
+
+$(CUDA_PARTS):
+	@mkdir -p $(@D) && echo '#include <host_defines.h>' >$@

@@ -66,6 +66,19 @@ static bool rewrite(struct pass *passes, size_t count,
 	return changed;
 }
 
+/* See __managed__ in <host_defines.h>. */
+static const char *mark_managed(const char *ptx)
+{
+	const char *at;
+
+	while ((at = strstr(ptx, ".global .align 4096 "))) {
+		at += strlen(".global");
+		ptx = format("%.*s .attribute(.managed)%s", (int)(at - ptx),
+			     ptx, at);
+	}
+	return ptx;
+}
+
 static const struct pass *make_ptx(struct pass *device, const char **ptx)
 {
 	const char *file = temporary_file(".ptx");
@@ -75,7 +88,7 @@ static const struct pass *make_ptx(struct pass *device, const char **ptx)
 		return device;
 	*ptx = format("%s%s",
 		      device->request->relocatable ? RELOCATABLE_MARK : "",
-		      read_file(file, NULL));
+		      mark_managed(read_file(file, NULL)));
 	return NULL;
 }
 

@@ -10,7 +10,8 @@
 /* libhetacc is all of these. Left out, they cannot find a vendor's copy. */
 static const char *const runtime_libraries[] = {
 	"-lcuda",  "-lcudart", "-lcudart_static", "-lcudadevrt", "-lcurand",
-	"-lnvrtc", "-lcnrt",   "-lcndrv",	  "-lascendcl",	 NULL
+	"-lnvrtc", "-lcnrt",   "-lcndrv",	  "-lascendcl",	 "-lnvToolsExt",
+	NULL
 };
 
 static void add_inputs(struct list *command, const struct request *request,
@@ -19,9 +20,12 @@ static void add_inputs(struct list *command, const struct request *request,
 	for (size_t i = 0; i < request->nr_inputs; i++) {
 		const struct input *input = &request->inputs[i];
 
-		if (!input->is_option ||
-		    (with_options &&
-		     !is_one_of(input->text, runtime_libraries)))
+		/* clang's code needs LLVM's OpenMP, which serves for GCC's too. */
+		if (with_options && !strcmp(input->text, "-lgomp"))
+			list_add(command, "-lomp");
+		else if (!input->is_option ||
+			 (with_options &&
+			  !is_one_of(input->text, runtime_libraries)))
 			list_add(command, input->text);
 	}
 }
@@ -35,6 +39,7 @@ static void link_program(const struct request *request, const char *output)
 	list_add(&command, HETCC_CLANG, "-Qunused-arguments", "-o", output);
 	list_add_all(&command, request->linker.items);
 	add_inputs(&command, request, true);
+	list_add(&command, format("-L%s/hetacc/openmp", libraries));
 	list_add(&command, format("-L%s", libraries), "-Xlinker", "-rpath",
 		 "-Xlinker", libraries, "-lhetacc", "-lstdc++", "-lm");
 	process_run(&command);

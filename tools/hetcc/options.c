@@ -167,7 +167,7 @@ static void set_standard(struct request *request, const char *as,
 	if (strstr(value, "++"))
 		request->standard = value;
 	else
-		to_host(request, as, value);
+		request->c_standard = format("%s%s", as, value);
 }
 
 /*
@@ -187,6 +187,14 @@ static void add_folders(struct request *request, const char *as,
 		if (access(format("%s/crt/host_config.h", folders.items[i]),
 			   F_OK))
 			to_preprocessor(request, as, folders.items[i]);
+}
+
+static void make_shared(struct request *request, const char *as,
+			const char *value)
+{
+	(void)as;
+	to_host(request, "-fPIC", value);
+	to_linker(request, "-shared", value);
 }
 
 static void list_dependencies(struct request *request, const char *as,
@@ -254,7 +262,9 @@ static const struct option_row cc_options[] = {
 	{ "-l --library",		ANY | COMMAS, to_inputs, "-l" },
 	{ "-Wl,",			JOINED,	to_inputs, NULL },
 	{ "-L --library-path",		ANY | COMMAS, to_linker, "-L" },
-	{ "-shared --shared",		FLAG,	to_linker, "-shared" },
+	{ "-shared --shared",		FLAG,	make_shared, NULL },
+	/* The host pass assembles files that exist only while it runs. */
+	{ "-flto",			JOINED,	NULL, NULL },
 	{ "-rdynamic -pie -no-pie -s -static-libstdc++ -static-libgcc",
 					FLAG,	to_linker, NULL },
 	{ NULL },

@@ -36,6 +36,7 @@ struct request {
 	const char *forced_language; /* by the latest -x */
 	bool language_unused; /* no file has come after it */
 	const char *standard; /* of C++ */
+	const char *c_standard; /* the whole option */
 	struct list preprocessor;
 	struct list dependencies; /* -MD and its kin */
 	struct list compiler; /* for both passes */

@@ -79,6 +79,8 @@ static struct list begin_command(const struct pass *pass)
 		list_add(&command, "-fcolor-diagnostics");
 	if (input->language || !strcmp(input->plain, "c++"))
 		list_add(&command, standard_option(request, input->language));
+	else
+		list_add(&command, request->c_standard);
 	if (input->language) {
 		list_add_all(&command, cuda_mode);
 		list_add_all(&command, input->language->flags);
@@ -128,6 +130,7 @@ static void add_original_source(const struct pass *pass, struct list *command)
 
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
 		list_add(command, "-isystem", installed_path(folders[i]));
+	list_add(command, "-idirafter", installed_path("lib/hetacc/openmp"));
 	list_add(command, "-D__HETACC__");
 	if (language) {
 		list_add_all(command, language->macros);

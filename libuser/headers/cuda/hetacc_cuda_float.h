@@ -93,8 +93,9 @@ HETACC_RETURNS(float, __cosf, (float x), cosf(x))
 HETACC_RETURNS(float, __tanf, (float x), sinf(x) / cosf(x))
 HETACC_RETURNS(float, __tanhf, (float x), tanhf(x))
 HETACC_RETURNS(void, __sincosf, (float x, float *s, float *c), sincosf(x, s, c))
-HETACC_PTX(float, __fdividef, (float x, float y),
-	"div.approx.f32 %0, %1, %2", "=f", "f"(x), "f"(y))
+/* A card multiplies by the reciprocal, which it flushes if that is subnormal. */
+HETACC_RETURNS(float, __fdividef, (float x, float y),
+	x / (fabsf(y) > 8.50705917e37f ? y * INFINITY : y))
 HETACC_RETURNS(float, fdividef, (float x, float y), x / y)
 HETACC_RETURNS(double, fdivide, (double x, double y), x / y)
 

@@ -21,8 +21,11 @@
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-/* The library knows one by its tag, and maps the host's copy into devices. */
-#define __managed__ __attribute__((device, abi_tag("hetacc_managed")))
+/*
+ * clang has no way to say "managed" in PTX, so hetcc takes a device variable that
+ * is aligned to a page for one. The library maps the host's copy into devices.
+ */
+#define __managed__ __attribute__((device, aligned(4096)))
 
 /* Without debug information, a fault in a wrapper shows its caller's line. */
 #define HETACC_INLINE __inline__ __attribute__((always_inline, nodebug))

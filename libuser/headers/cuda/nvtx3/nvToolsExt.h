@@ -1,0 +1,3 @@
+/* SPDX-License-Identifier: MIT */
+/* NVTX, under its newer name. */
+#include "../nvToolsExt.h"
