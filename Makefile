@@ -95,7 +95,7 @@ list-kselftests:
 tidy-flags:
 	@echo $(filter-out -Werror,$(ALL_CFLAGS)) $(hetacc-avx512-flags) \
 		-DHETACC_VERSION=\"\" -DHETCC_CLANG=\"\" \
-		-I$(B)/include -isystem /usr/include/libdrm \
+		-I$(B)/include -I$(B)/include/cuda -isystem /usr/include/libdrm \
 		-isystem $(KERNEL_SOURCE)/tools/testing/selftests
 
 module:

@@ -111,7 +111,7 @@ static void export_relocatable(FILE *out, const char *line)
 		fprintf(out, ".globl %s.device\n", name);
 	if (starts_with(line, ".visible .global ") ||
 	    starts_with(line, ".visible .const "))
-		fprintf(out, ".weak %1$s\n.hidden %1$s\n", name);
+		fprintf(out, ".globl %1$s\n.hidden %1$s\n", name);
 }
 
 char *exports_assembly(const struct request *request,

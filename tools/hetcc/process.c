@@ -42,6 +42,7 @@ static void clean_up(void)
 	dir = folder ? open(folder, O_RDONLY | O_DIRECTORY) : -1;
 	if (dir < 0)
 		return;
+	/* NOLINTNEXTLINE(bugprone-signal-handler): it is a bare system call */
 	while ((bytes = getdents64(dir, entries, sizeof(entries))) > 0) {
 		for (ssize_t at = 0; at < bytes;) {
 			const struct dirent64 *entry = (void *)(entries + at);
