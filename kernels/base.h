@@ -57,8 +57,13 @@ typedef __s64 s64;
 /* All ones if @index is below @count, else 0, whatever the compiler knows of them. */
 static __always_inline u64 hetacc_nospec_mask(u64 index, u64 count)
 {
-	__asm__("" : "+r"(index));
-	return -(u64)(index < count);
+	u64 mask;
+
+	__asm__("cmp %2, %1\n\tsbb %0, %0"
+		: "=r"(mask)
+		: "r"(index), "er"(count)
+		: "cc");
+	return mask;
 }
 
 /*

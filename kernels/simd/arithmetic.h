@@ -257,62 +257,75 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 #define TIDY_vu64
 #define TIDY_vs64
 
-#define DEFINE_HANDLER(name, D, A, B, C, rule, extra, expression)            \
-	static __always_inline D raw_##name(A a, B b __always_unused,        \
-					    C c __always_unused,             \
-					    u32 mod __always_unused)         \
-	{                                                                    \
-		return expression;                                           \
-	}                                                                    \
-                                                                             \
-	/* The same on the bits of whole vectors, for chain.h. */            \
-	static __always_inline vu32 link_##name(vu32 a, vu32 b, vu32 c,      \
-						u32 mod)                     \
-	{                                                                    \
-		return AS(vu32, D,                                           \
-			  raw_##name(AS(A, vu32, a), AS(B, vu32, b),         \
-				     AS(C, vu32, c), mod));                  \
-	}                                                                    \
-                                                                             \
-	static __always_inline D apply_##name(A a, B b, C c, u32 mod)        \
-	{                                                                    \
-		return TIDY_##D(raw_##name(a, b, c, mod));                   \
-	}                                                                    \
-                                                                             \
-	static noinline void lanes_##name(struct hetacc_engine *e,           \
-					  const struct hetacc_step *s)       \
-	{                                                                    \
-		const struct source a = FETCH(A, fetch_a);                   \
-		const struct source b = FETCH(B, fetch_b);                   \
-		const struct source c = FETCH(C, fetch_c);                   \
-		const u32 mod = s->mod;                                      \
-		u8 *room = result_room(e, s);                                \
-                                                                             \
-		for_each_bit(g, e->groups)                                   \
-			for_each_vector(k, sizeof(D) / LANE_SIZE(D))         \
-				*(D *)(room + (g * HETACC_GROUP + k) *       \
-						      LANE_SIZE(D)) =        \
-					apply_##name(AT(A, a, g, k),         \
-						     AT(B, b, g, k),         \
-						     AT(C, c, g, k), mod);   \
-		e->fuel -= (long)(extra) * e->cost;                          \
-		result_commit(e, s->dst, room, LANE_SIZE(D));                \
-	}                                                                    \
-                                                                             \
-	static noinline void run_##name(struct hetacc_engine *e,             \
-					const struct hetacc_step *s)         \
-	{                                                                    \
-		u32 form = FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c);    \
-                                                                             \
-		if (form == HETACC_UNIFORM && !is_held(e, s)) {              \
-			D d = apply_##name(SPLAT(A, s->a), SPLAT(B, s->b),   \
-					   SPLAT(C, s->c), s->mod);          \
-                                                                             \
-			set_uniform(e, s, read_element(&d, LANE_SIZE(D)));   \
-		} else if (form != HETACC_AFFINE || is_held(e, s) ||         \
-			   !rule_##rule(e, s, LANE_SIZE(D), IS_SIGNED(A))) { \
-			lanes_##name(e, s);                                  \
-		}                                                            \
+#define DEFINE_HANDLER(name, D, A, B, C, rule, extra, expression)           \
+	static __always_inline D raw_##name(A a, B b __always_unused,       \
+					    C c __always_unused,            \
+					    u32 mod __always_unused)        \
+	{                                                                   \
+		return expression;                                          \
+	}                                                                   \
+                                                                            \
+	/* The same on the bits of whole vectors, for chain.h. */           \
+	static __always_inline vu32 link_##name(vu32 a, vu32 b, vu32 c,     \
+						u32 mod)                    \
+	{                                                                   \
+		return AS(vu32, D,                                          \
+			  raw_##name(AS(A, vu32, a), AS(B, vu32, b),        \
+				     AS(C, vu32, c), mod));                 \
+	}                                                                   \
+                                                                            \
+	static __always_inline D apply_##name(A a, B b, C c, u32 mod)       \
+	{                                                                   \
+		return TIDY_##D(raw_##name(a, b, c, mod));                  \
+	}                                                                   \
+                                                                            \
+	static noinline void lanes_##name(struct hetacc_engine *e,          \
+					  const struct hetacc_step *s)      \
+	{                                                                   \
+		const struct source a = FETCH(A, fetch_a);                  \
+		const struct source b = FETCH(B, fetch_b);                  \
+		const struct source c = FETCH(C, fetch_c);                  \
+		const u32 mod = s->mod;                                     \
+		u8 *room = result_room(e, s);                               \
+                                                                            \
+		for_each_bit(g, e->groups)                                  \
+			for_each_vector(k, sizeof(D) / LANE_SIZE(D))        \
+				*(D *)(room + (g * HETACC_GROUP + k) *      \
+						      LANE_SIZE(D)) =       \
+					apply_##name(AT(A, a, g, k),        \
+						     AT(B, b, g, k),        \
+						     AT(C, c, g, k), mod);  \
+		e->fuel -= (long)(extra) * e->cost;                         \
+		result_commit(e, s->dst, room, LANE_SIZE(D));               \
+	}                                                                   \
+                                                                            \
+	static noinline void shapes_##name(struct hetacc_engine *e,         \
+					   const struct hetacc_step *s)     \
+	{                                                                   \
+		if (!rule_##rule(e, s, LANE_SIZE(D), IS_SIGNED(A)))         \
+			lanes_##name(e, s);                                 \
+	}                                                                   \
+                                                                            \
+	static noinline void once_##name(struct hetacc_engine *e,           \
+					 const struct hetacc_step *s)       \
+	{                                                                   \
+		D d = apply_##name(SPLAT(A, s->a), SPLAT(B, s->b),          \
+				   SPLAT(C, s->c), s->mod);                 \
+                                                                            \
+		set_uniform(e, s, read_element(&d, LANE_SIZE(D)));          \
+	}                                                                   \
+                                                                            \
+	static __always_inline void run_##name(struct hetacc_engine *e,     \
+					       const struct hetacc_step *s) \
+	{                                                                   \
+		u32 form = FORM(A, s->a) | FORM(B, s->b) | FORM(C, s->c);   \
+                                                                            \
+		if (form & HETACC_VARYING || is_held(e, s))                 \
+			lanes_##name(e, s);                                 \
+		else if (form == HETACC_UNIFORM)                            \
+			once_##name(e, s);                                  \
+		else if (!shifted(e, s, HETACC_OP_##name))                  \
+			shapes_##name(e, s);                                \
 	}
 
 ARITHMETIC(DEFINE_HANDLER)
@@ -320,15 +333,18 @@ ARITHMETIC(DEFINE_HANDLER)
 static __always_inline void choose(struct hetacc_engine *e,
 				   const struct hetacc_step *s, u32 size)
 {
-	const union hetacc_mask chosen = lanes_where(e, s->c, false);
+	const vmask chosen = lanes_where(e, s->c, false);
 	struct source a, b;
 	u8 *room;
 
-	if (!mask_any(&chosen) || all_running(e, &chosen)) {
+	if (no_lanes(chosen) || all_running(e, chosen)) {
 		struct hetacc_step move = *s;
 
-		move.a = mask_any(&chosen) ? s->a : s->b;
-		(size == 8 ? run_MOV_64 : run_MOV_32)(e, &move);
+		move.a = no_lanes(chosen) ? s->b : s->a;
+		if (size == 8)
+			run_MOV_64(e, &move);
+		else
+			run_MOV_32(e, &move);
 		return;
 	}
 

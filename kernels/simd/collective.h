@@ -56,7 +56,7 @@ static noinline bool run_barrier(struct hetacc_engine *e,
 	if (s->op == HETACC_OP_GROUP_BAR)
 		return hetacc_group_arrive(e, id, expected);
 	if (s->op == HETACC_OP_BAR_COUNT)
-		votes = lanes_where(e, s->c, false);
+		AS_VMASK(votes) = lanes_where(e, s->c, false);
 	return hetacc_barrier_arrive(e, id, expected, mask_count(&votes));
 }
 
@@ -135,8 +135,7 @@ static noinline void run_SHFL_OK(struct hetacc_engine *e,
 							   selectors, g, k,
 							   4)) >= 0)
 				<< (g % 4 * HETACC_GROUP + k);
-	for_each_word(w)
-		put_predicate_word(e, s, w, ok.word[w]);
+	put_predicate(e, s, AS_VMASK(ok));
 }
 
 /* Whether, in each warp that runs, the members are exactly its running lanes. */
@@ -186,7 +185,7 @@ static inline bool collective_at_once(struct hetacc_engine *e,
 	case HETACC_OP_WARP_SYNC:
 		return true;
 	case HETACC_OP_BALLOT:
-		votes = lanes_where(e, s->a, false);
+		AS_VMASK(votes) = lanes_where(e, s->a, false);
 		put_warp_bits(e, s, &votes);
 		return true;
 	case HETACC_OP_SHFL:

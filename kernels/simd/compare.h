@@ -15,31 +15,38 @@ static __always_inline u64 inversion(const struct hetacc_step *s)
 static __always_inline void put_truth(const struct hetacc_engine *e,
 				      const struct hetacc_step *s, bool truth)
 {
-	for_each_word(w)
-		put_predicate_word(e, s, w, -(u64)truth ^ inversion(s));
+	put_predicate(e, s, vsplat(vmask, -(u64)truth ^ inversion(s)));
 }
 
 /* @test is on the vectors x and y. It runs on whole words of the mask. */
-#define COMPARE_LANES(type, test)                                          \
-	for (u32 w = 0; w < HETACC_WORDS; w++) {                           \
-		const u32 size = LANE_SIZE(type);                          \
-		u64 word = 0;                                              \
-                                                                           \
-		if (!e->mask.word[w])                                      \
-			continue;                                          \
-		_Pragma("GCC unroll 16") for (size_t k = 0; k < 64;        \
-					      k += VEC_BYTES / size)       \
-		{                                                          \
-			size_t g = 4 * w + k / HETACC_GROUP;               \
-			type x = AT(type, a, g, k % HETACC_GROUP);         \
-			type y = AT(type, b, g, k % HETACC_GROUP);         \
-                                                                           \
-			word |= (u64)(size == 8 ? vbits_64((vs64)(test)) : \
-						  vbits((vs32)(test)))     \
-				<< k;                                      \
-		}                                                          \
-		put_predicate_word(e, s, w, word ^ inversion(s));          \
+#define COMPARE_LANES(type, test)                                              \
+	for_each_word(w) {                                                     \
+		const u32 size = LANE_SIZE(type);                              \
+                                                                               \
+		if (!e->mask.word[w])                                          \
+			continue;                                              \
+		for_each_of_word(k, VEC_BYTES / size) {                        \
+			size_t g = 4 * w + k / HETACC_GROUP;                   \
+			type x = AT(type, a, g, k % HETACC_GROUP);             \
+			type y = AT(type, b, g, k % HETACC_GROUP);             \
+                                                                               \
+			words[w] |= (u64)(size == 8 ? vbits_64((vs64)(test)) : \
+						      vbits((vs32)(test)))     \
+				    << k;                                      \
+		}                                                              \
 	}
+
+#define for_each_of_word(k, lanes) \
+	_Pragma("GCC unroll 8") for (size_t k = 0; k < 64; k += (lanes))
+
+static __always_inline void put_words(const struct hetacc_engine *e,
+				      const struct hetacc_step *s,
+				      const u64 *words)
+{
+	const vmask lanes = { words[0], words[1], words[2], words[3] };
+
+	put_predicate(e, s, lanes ^ inversion(s));
+}
 
 /*
  * Most comparisons of shapes are bounds that hold for the whole wave, or for the
@@ -53,6 +60,7 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	bool less = s->mod & HETACC_CMP_LT, rising;
 	struct hetacc_shape shape;
 	struct range range;
+	u64 words[HETACC_WORDS];
 	s64 edge;
 
 	if (!difference(e, s, size, !(s->mod & HETACC_CMP_UNSIGNED), &shape,
@@ -70,16 +78,12 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	edge = rising ? rank->base - shape.base : rank->base + shape.base;
 	if (less)
 		for_each_word(w)
-			put_predicate_word(e, s, w,
-					   mask_word_below(edge + !rising, w) ^
-						   -(u64)!rising ^
-						   inversion(s));
+			words[w] = mask_word_below(edge + !rising, w) ^
+				   -(u64)!rising;
 	else
 		for_each_word(w)
-			put_predicate_word(e, s, w,
-					   (u64)((u64)edge / 64 == w)
-							   << (u64)edge % 64 ^
-						   inversion(s));
+			words[w] = (u64)((u64)edge / 64 == w) << (u64)edge % 64;
+	put_words(e, s, words);
 	return true;
 }
 
@@ -87,10 +91,10 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	static noinline void lanes_##name(struct hetacc_engine *e,      \
 					  const struct hetacc_step *s)  \
 	{                                                               \
-		struct source a, b;                                     \
+		const struct source a = FETCH(vs, fetch_a);             \
+		const struct source b = FETCH(vs, fetch_b);             \
+		u64 words[HETACC_WORDS] = { 0 };                        \
                                                                         \
-		a = FETCH(vs, fetch_a);                                 \
-		b = FETCH(vs, fetch_b);                                 \
 		if (s->mod & HETACC_CMP_EQ) {                           \
 			COMPARE_LANES(vs, x == y)                       \
 		} else if (s->mod & HETACC_CMP_UNSIGNED) {              \
@@ -98,6 +102,7 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 		} else {                                                \
 			COMPARE_LANES(vs, x < y)                        \
 		}                                                       \
+		put_words(e, s, words);                                 \
 	}                                                               \
                                                                         \
 	static noinline void shapes_##name(struct hetacc_engine *e,     \
@@ -137,6 +142,7 @@ DEFINE_INTEGER_COMPARE(CMP_64, vs64, vu64, s64, u64)
 	{                                                            \
 		const struct source a = FETCH(vf, fetch_a);          \
 		const struct source b = FETCH(vf, fetch_b);          \
+		u64 words[HETACC_WORDS] = { 0 };                     \
                                                                      \
 		switch (s->mod & CMP_OUTCOMES) {                     \
 		case HETACC_CMP_LT:                                  \
@@ -154,10 +160,8 @@ DEFINE_INTEGER_COMPARE(CMP_64, vs64, vu64, s64, u64)
 		case CMP_OUTCOMES:                                   \
 			COMPARE_LANES(vf, (x <= y) | (x > y))        \
 			break;                                       \
-		default:                                             \
-			put_truth(e, s, false);                      \
-			break;                                       \
 		}                                                    \
+		put_words(e, s, words);                              \
 	}
 
 DEFINE_FLOAT_COMPARE(CMP_F32, vf32)
@@ -166,20 +170,13 @@ DEFINE_FLOAT_COMPARE(CMP_F64, vf64)
 static noinline void run_PRED(struct hetacc_engine *e,
 			      const struct hetacc_step *s)
 {
-	const u64 neither = -(u64)(s->mod & 1),
-		  only_b = -(u64)(s->mod >> 1 & 1);
-	const u64 only_a = -(u64)(s->mod >> 2 & 1),
-		  both = -(u64)(s->mod >> 3 & 1);
+	const vmask rows =
+		-(vsplat(vmask, s->mod) >> (vmask){ 0, 1, 2, 3 } & 1);
+	const vmask a = predicate(e, s->a), b = predicate(e, s->b);
 
-	for_each_word(w) {
-		u64 a = e->predicates[s->a].word[w],
-		    b = e->predicates[s->b].word[w];
-
-		put_predicate_word(e, s, w,
-				   (a & ((b & both) | (~b & only_a))) |
-					   (~a &
-					    ((b & only_b) | (~b & neither))));
-	}
+	put_predicate(e, s,
+		      (a & ((b & rows[3]) | (~b & rows[2]))) |
+			      (~a & ((b & rows[1]) | (~b & rows[0]))));
 }
 
 #endif /* HETACC_SIMD_COMPARE_H */

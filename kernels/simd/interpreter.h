@@ -35,14 +35,14 @@ static __always_inline bool jump(struct hetacc_engine *e,
 static __always_inline bool branch(struct hetacc_engine *e,
 				   const struct hetacc_step *s)
 {
-	const union hetacc_mask taken = lanes_where(e, s->a, s->mod);
+	const vmask taken = lanes_where(e, s->a, s->mod);
 	union hetacc_mask *moving = &e->block->scratch.lanes;
 
-	if (!mask_any(&taken))
+	if (no_lanes(taken))
 		return go_on(e);
-	if (s->op == HETACC_OP_BRA_IF && all_running(e, &taken))
+	if (s->op == HETACC_OP_BRA_IF && all_running(e, taken))
 		return jump(e, s);
-	*moving = taken;
+	AS_VMASK(*moving) = taken;
 	return s->op == HETACC_OP_BRA_IF ?
 		       hetacc_path_split(e, moving, s->imm) :
 		       hetacc_path_exit(e, moving);

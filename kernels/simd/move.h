@@ -146,25 +146,26 @@ static __always_inline union hetacc_mask lanes_from(const struct access *access,
 	return lanes;
 }
 
-/* A whole word of lanes is straight code, with no branch to mispredict. */
-#define for_each_of_64(lane, first, word, statement)                       \
-	do {                                                               \
-		if (~(word)) {                                             \
-			for_each_bit(i, word) {                            \
-				const size_t lane = (first) + i;           \
-                                                                           \
-				statement;                                 \
-			}                                                  \
-			break;                                             \
-		}                                                          \
-		_Pragma("GCC unroll 16") for (size_t lane = first;         \
-					      lane < (first) + 64; lane++) \
-			statement;                                         \
-	} while (0)
+#define for_each_unrolled(i, count) \
+	_Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
 
-#define for_each_scattered(lane, lanes, statement)                \
-	for (size_t first = 0; first < HETACC_LANES; first += 64) \
-	for_each_of_64(lane, first, (lanes).word[first / 64], statement)
+/* A whole word of lanes is straight code, with no branch to mispredict. */
+#define for_each_scattered(lane, lanes, statement)                  \
+	for (size_t first = 0; first < HETACC_LANES; first += 64) { \
+		if (~(lanes).word[first / 64]) {                    \
+			for_each_bit(i, (lanes).word[first / 64]) { \
+				const size_t lane = first + i;      \
+                                                                    \
+				statement;                          \
+			}                                           \
+			continue;                                   \
+		}                                                   \
+		for_each_unrolled(i, 64) {                          \
+			const size_t lane = first + i;              \
+                                                                    \
+			statement;                                  \
+		}                                                   \
+	}
 
 /* The lanes from the lowest of @cuts up to the next. */
 static __always_inline u32 up_to_next(u32 cuts)

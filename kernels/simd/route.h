@@ -118,15 +118,14 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 	struct hetacc_route *route = &e->wave->routes[hint_index(e, s)];
 	const struct hetacc_value *moving, *fixed;
 	const struct hetacc_region *region;
-	u64 along;
+	u64 along, current;
 	u8 *origin;
 
-	if (e->routed[hint_index(e, s)] != tag)
-		return NULL;
 	/* Left over from another launch, a route could lead anywhere. */
-	route = (void *)((unsigned long)route &
-			 hetacc_nospec_mask(e->routed[hint_index(e, s)] ^ tag,
-					    1));
+	current = hetacc_nospec_mask(e->routed[hint_index(e, s)] ^ tag, 1);
+	if (!current)
+		return NULL;
+	route = (void *)((unsigned long)route & current);
 	moving = (const void *)((const u8 *)e->values + route->moving_at);
 	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
 	along = moving->shape.base - route->least;

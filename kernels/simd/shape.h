@@ -10,7 +10,7 @@
 #ifndef HETACC_SIMD_SHAPE_H
 #define HETACC_SIMD_SHAPE_H
 
-#include "value.h"
+#include "predicate.h"
 
 #define for_each_axis(axis) \
 	_Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++)
@@ -142,20 +142,37 @@ static __always_inline bool shift_shape(const struct hetacc_engine *e,
 	return true;
 }
 
+/* Does a step of the constant @op if it is such a move. */
+static __always_inline bool shifted(const struct hetacc_engine *e,
+				    const struct hetacc_step *s, u32 op)
+{
+	const struct hetacc_value *a = &e->values[s->a], *b = &e->values[s->b];
+
+	switch (op) {
+	case HETACC_OP_ADD_32:
+	case HETACC_OP_ADD_64:
+		if (!a->form)
+			return shift_shape(e, s, s->b, a->shape.base);
+		return !b->form && shift_shape(e, s, s->a, b->shape.base);
+	case HETACC_OP_SUB_32:
+	case HETACC_OP_SUB_64:
+		return !b->form && shift_shape(e, s, s->a, -b->shape.base);
+	case HETACC_OP_MAD_32:
+		return !(a->form | b->form) &&
+		       shift_shape(e, s, s->c, a->shape.base * b->shape.base);
+	default:
+		return false;
+	}
+}
+
 RULE(add)
 {
-	if (is_uniform(e, s->b))
-		return shift_shape(e, s, s->a, e->values[s->b].shape.base);
-	if (is_uniform(e, s->a))
-		return shift_shape(e, s, s->b, e->values[s->a].shape.base);
 	return set_shape(
 		e, s, shape_add(shape_at(e, s->a), shape_at(e, s->b), 1), size);
 }
 
 RULE(sub)
 {
-	if (is_uniform(e, s->b))
-		return shift_shape(e, s, s->a, -e->values[s->b].shape.base);
 	return set_shape(e, s,
 			 shape_add(shape_at(e, s->a), shape_at(e, s->b), -1),
 			 size);
@@ -166,10 +183,6 @@ RULE(mad)
 {
 	u32 factor = is_uniform(e, s->b) ? s->b : s->a;
 
-	if (is_uniform(e, s->a) && is_uniform(e, s->b))
-		return shift_shape(e, s, s->c,
-				   e->values[s->a].shape.base *
-					   e->values[s->b].shape.base);
 	return is_uniform(e, factor) &&
 	       set_shape(e, s,
 			 shape_add(shape_at(e, s->c),

@@ -365,37 +365,4 @@ static __always_inline void put_uniform(const struct hetacc_engine *e,
 	result_commit(e, s->dst, room, size);
 }
 
-/* Gives the running lanes of a predicate their bits of @word. */
-static __always_inline void put_predicate_word(const struct hetacc_engine *e,
-					       const struct hetacc_step *s,
-					       u32 w, u64 word)
-{
-	u64 *to = &e->predicates[s->dst].word[w];
-
-	*to ^= (*to ^ word) & e->mask.word[w];
-}
-
-/* The running lanes whose predicate is true or, with @negate, false. */
-static __always_inline union hetacc_mask
-lanes_where(const struct hetacc_engine *e, u32 predicate, bool negate)
-{
-	union hetacc_mask lanes;
-
-	for_each_word(w)
-		lanes.word[w] =
-			(e->predicates[predicate].word[w] ^ -(u64)negate) &
-			e->mask.word[w];
-	return lanes;
-}
-
-static __always_inline bool all_running(const struct hetacc_engine *e,
-					const union hetacc_mask *lanes)
-{
-	u64 differ = 0;
-
-	for_each_word(w)
-		differ |= lanes->word[w] ^ e->mask.word[w];
-	return !differ;
-}
-
 #endif /* HETACC_SIMD_VALUE_H */
