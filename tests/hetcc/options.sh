@@ -27,6 +27,13 @@ grep -q mul.rn.ftz.f32 k.ptx || fail "-fmad=false or -use_fast_math did nothing"
 exits 0 hetcc -DSCALE=3 -G -ptx k.cu -o -
 says out '__local_depot'
 
+# The host may set a static variable of a module that it loads, by name.
+echo 'static __constant__ int c; static __device__ int get() { return c; }
+__global__ void k(int *p) { *p = get(); }' >module.cu
+exits 0 hetcc -ptx module.cu -o -
+says out '.u32 c;'
+says out ld.const
+
 printf '%s\r\n' '-DHEADER -I "my headers"' >flags
 exits 0 hetcc @flags -E k.cu
 says out 'p[1] * 3 + p[2]'

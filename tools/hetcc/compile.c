@@ -171,6 +171,9 @@ void compile(const struct request *request, const struct input *input,
 	host->exports = inherited_file();
 	if (language->rewrite)
 		rewrite(passes, count, language->rewrite);
+	if (language->publish && request->goal == GOAL_PTX &&
+	    !rewrite(device, 1, language->publish))
+		device->rewritten = NULL;
 	failed = run_passes(device, host, stage, output);
 	if (failed && language->repair) {
 		first = *failed;

@@ -130,6 +130,7 @@ const struct language cuda_language = {
 	.introduce = introduce,
 	.options = nvcc_options,
 	.repair = cuda_repair,
+	.publish = cuda_publish_variables,
 	.excess = excess,
 	.prelude = "cuda/hetacc_cuda_prelude.h",
 	.macros = STRINGS(

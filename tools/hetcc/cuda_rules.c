@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Mends, in the user's own files, the CUDA that nvcc takes and clang does not. */
+/* Rewrites, in the user's own files, the CUDA that nvcc and clang differ on. */
 #include <ctype.h>
 #include <string.h>
 
@@ -141,4 +141,32 @@ void cuda_repair(struct tokens *source)
 		for (size_t at = 0; at < source->count; at++)
 			if (!source->items[at].in_system)
 				rules[i](source, at);
+}
+
+/*
+ * nvcc lets cuModuleGetGlobal() find a static variable by its plain name. clang
+ * would mangle that, and take one that no kernel writes for a constant.
+ */
+void cuda_publish_variables(struct tokens *source)
+{
+	for (size_t at = 0; at < source->count; at++) {
+		size_t start, end;
+		bool on_device = false;
+
+		if (!token_is(source, at, "static") ||
+		    source->items[at].in_function ||
+		    source->items[at].in_system)
+			continue;
+		start = tokens_statement_start(source, at);
+		end = tokens_find(source, start, STRINGS(";", "=", "{"));
+		for (; start < end && !token_is(source, start, "("); start++) {
+			if (!token_is(source, start, "__attribute__"))
+				continue;
+			on_device |= is_one_of(TEXT(start + 3),
+					       STRINGS("device", "constant"));
+			start = tokens_closer(source, start + 1);
+		}
+		if (on_device && start == end)
+			TEXT(at) = "";
+	}
 }

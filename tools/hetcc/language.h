@@ -30,6 +30,8 @@ struct language {
 	 * in their messages.
 	 */
 	void (*repair)(struct tokens *source);
+	/* Rules for PTX that is loaded with no host pass to go with it. */
+	void (*publish)(struct tokens *source);
 	/* What a kernel needs beyond the vendor's limits, in words, or NULL. */
 	const char *(*excess)(const struct hetacc_resources *use);
 	/* Whether plain C and C++ may refer to a kernel as a function. */
@@ -40,6 +42,7 @@ extern const struct language cuda_language, bang_language, ascend_language;
 extern const struct language *const languages[]; /* ends in NULL */
 
 void cuda_repair(struct tokens *source);
+void cuda_publish_variables(struct tokens *source);
 void cuda_inherit_spaces(struct tokens *source);
 
 /* The language whose vendor has a compiler called @program, or NULL. */
