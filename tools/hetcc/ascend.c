@@ -44,8 +44,8 @@ static bool is_aicore(const struct tokens *source, size_t at)
 		token_is(source, at + 3, "{"));
 }
 
-/* Kernels are __aicore__ too, but clang refuses __global__ __device__. */
-static void rewrite_aicore(struct tokens *source, size_t at)
+/* Returns whether it marks a kernel, where clang would refuse __device__. */
+static bool rewrite_aicore(struct tokens *source, size_t at)
 {
 	size_t end = find_parameters(source, at);
 
@@ -55,6 +55,7 @@ static void rewrite_aicore(struct tokens *source, size_t at)
 	for (size_t i = tokens_statement_start(source, at); i < end; i++)
 		if (is_global_attribute(source, i))
 			source->items[at + 1].text = "";
+	return !*source->items[at + 1].text;
 }
 
 /* One compilation serves both sorts of core, so g_coreType is no constant. */
@@ -138,13 +139,29 @@ static bool rewrite_kernel(struct tokens *source, size_t at, bool launchers)
 	return true;
 }
 
+/*
+ * For CPU debugging, some files define __aicore__ away. Their kernels must still
+ * reach their functions, so all that follows our headers is for both sides.
+ */
+static void unmark_functions(struct tokens *source, size_t marker)
+{
+	source->items[marker + 1].text =
+		"; _Pragma(\"clang force_cuda_host_device begin\")";
+	source->items[source->count].text =
+		format("\n#pragma clang force_cuda_host_device end%s",
+		       source->items[source->count].text);
+}
+
 static void rewrite(struct tokens *source)
 {
-	bool launchers = false, has_kernels = false;
+	bool launchers = false, has_kernels = false, marked_kernels = false;
+	size_t debugging = 0;
 
 	for (size_t at = 0; at < source->count; at++) {
 		if (is_aicore(source, at))
-			rewrite_aicore(source, at);
+			marked_kernels |= rewrite_aicore(source, at);
+		else if (token_is(source, at, "__hetacc_ascend_debugging"))
+			debugging = at;
 		else if (token_is(source, at, "__hetacc_ascend_launchers"))
 			launchers = true;
 		else if (token_is(source, at, "if") &&
@@ -159,6 +176,8 @@ static void rewrite(struct tokens *source)
 		source->items[source->count].text =
 			"\n[[maybe_unused]] static const bool hetacc_announced ="
 			" ::hetacc_ascend::announce_chip();\n";
+	if (debugging && has_kernels && !marked_kernels)
+		unmark_functions(source, debugging);
 }
 
 #define CHIP_NAME(name, ...) " " #name

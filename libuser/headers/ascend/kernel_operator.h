@@ -29,4 +29,9 @@ namespace tik2
 using namespace AscendC;
 }
 
+/* Shows hetcc where a CPU-debugging build's own code begins. */
+#ifdef __CCE_KT_TEST__
+struct __hetacc_ascend_debugging;
+#endif
+
 #endif /* HETACC_KERNEL_OPERATOR_H */

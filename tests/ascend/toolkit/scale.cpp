@@ -3,7 +3,10 @@
 #include "kernel_operator.h"
 #include "plan.h"
 
-#ifndef ASCENDC_CPU_DEBUG
+#ifdef ASCENDC_CPU_DEBUG
+#undef __aicore__
+#define __aicore__
+#else
 #define __aicore__ [aicore]
 #endif
 
@@ -12,6 +15,11 @@ using Factor = float;
 enum Polarity : int8_t {
 	MINUS = -1
 };
+
+__aicore__ inline bool is_first()
+{
+	return GetBlockIdx() == 0;
+}
 
 extern "C" __global__ __aicore__ void scale(__gm__ float *data, Factor factor,
 					    Polarity sign, GM_ADDR workspace,
@@ -26,6 +34,6 @@ extern "C" __global__ __aicore__ void scale(__gm__ float *data, Factor factor,
 	Muls(ub, ub, factor * sign, plan.each);
 	Adds(ub, ub, plan.offset + SHIFT, plan.each);
 	DataCopy(mine, ub, plan.each);
-	if (GetBlockIdx() == 0)
+	if (is_first())
 		printf("%s, UB %u\n", WORDS, TOTAL_UB_SIZE);
 }

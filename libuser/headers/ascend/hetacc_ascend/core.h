@@ -37,6 +37,8 @@ enum mask_mode : uint32_t {
 /* All zeros when a kernel starts. */
 struct core_state {
 	uint32_t taken[HETACC_ASCEND_MEMORIES]; /* bytes, by InitBuffer */
+	uint32_t buffers; /* how many the queues have */
+	uint64_t idle; /* a bit for each of those */
 	mask_mode mask_kind;
 	uint64_t mask[2];
 	uint32_t atomic; /* 0, or 1 + an enum hetacc_combine */

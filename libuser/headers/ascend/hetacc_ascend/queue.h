@@ -3,7 +3,8 @@
  * Dividing on-chip memory: TPipe, and the queues and buffers that it sets up.
  *
  * A queue is a few integers and no array, and TPipe keeps its state in the core,
- * so the compiler can hold a whole kernel object in registers.
+ * so the compiler can hold a whole kernel object in registers. Buffers belong to
+ * the core too: as on a card, one queue may carry or free another's.
  */
 #ifndef HETACC_ASCEND_QUEUE_H
 #define HETACC_ASCEND_QUEUE_H
@@ -17,6 +18,12 @@ namespace AscendC::hetacc_ascend
 using AscendC::TPosition;
 
 constexpr uint32_t MAX_QUEUE_BUFFERS = 64, MAX_QUEUE_DEPTH = 16;
+
+struct queue_buffer {
+	uint32_t address, bytes;
+};
+
+inline __shared__ queue_buffer queue_buffers[MAX_QUEUE_BUFFERS];
 
 /* Gives the offset of @count new buffers of @bytes, a whole number of blocks. */
 HETACC_DEVICE uint32_t reserve(TPosition position, uint32_t count,
@@ -32,7 +39,7 @@ HETACC_DEVICE uint32_t reserve(TPosition position, uint32_t count,
 	return taken;
 }
 
-/* The pipe that fills or drains a position; @on_chip if that is not GM. */
+/* The pipe that fills or drains a position, which for GM is @outside. */
 HETACC_DEVICE hetacc_pipe pipe_beside(TPosition position, hetacc_pipe outside)
 {
 	switch (position) {
@@ -91,11 +98,11 @@ public:
 			hetacc::fail(
 				count ? "AllocTensor: all %u buffers of %u bytes are in use; call FreeTensor first" :
 					"AllocTensor: the queue has no buffers; call InitBuffer first",
-				count, bytes);
+				count, buffer_bytes());
 		do
-			last = last + 1 == count ? 0 : last + 1;
-		while (!(idle >> last & 1));
-		idle ^= 1ull << last;
+			last = last + 1 == first + count ? first : last + 1;
+		while (!(hetacc_ascend::state.idle >> last & 1));
+		hetacc_ascend::state.idle ^= 1ull << last;
 		return tensor<T>(last);
 	}
 
@@ -108,7 +115,8 @@ public:
 	template <typename T>
 	HETACC_DEVICE void FreeTensor(const LocalTensor<T> &used)
 	{
-		idle |= 1ull << index_of("FreeTensor", used);
+		hetacc_ascend::state.idle |= 1ull
+					     << index_of("FreeTensor", used);
 	}
 
 	template <typename T>
@@ -121,23 +129,24 @@ public:
 				"EnQue: the queue is full at its depth of %u; call DeQue first",
 				capacity);
 		order |= (order_t)index << (8 * length++);
-		signal<HETACC_NOTE_SET_FLAG>(filled.address);
+		signal<HETACC_NOTE_SET_FLAG>(index);
 		return true;
 	}
 
 	template <typename T>
 	HETACC_DEVICE LocalTensor<T> DeQue()
 	{
-		const LocalTensor<T> first = tensor<T>((uint8_t)order);
-
 		if (!length)
 			hetacc::fail(
 				"DeQue: the queue of %u x %u bytes is empty; call EnQue first",
-				count, bytes);
+				count, buffer_bytes());
+
+		const LocalTensor<T> oldest = tensor<T>((uint8_t)order);
+
 		order >>= 8;
 		length--;
-		signal<HETACC_NOTE_WAIT_FLAG>(first.address);
-		return first;
+		signal<HETACC_NOTE_WAIT_FLAG>(oldest.buffer);
+		return oldest;
 	}
 
 	template <typename T>
@@ -161,7 +170,7 @@ public:
 
 	HETACC_DEVICE bool HasIdleBuffer() const
 	{
-		return idle;
+		return hetacc_ascend::state.idle & mine;
 	}
 
 	HETACC_DEVICE bool HasTensorInQue() const
@@ -199,32 +208,41 @@ private:
 	template <typename T>
 	HETACC_DEVICE LocalTensor<T> tensor(uint32_t index) const
 	{
-		return { position, hetacc_ascend::memory_at(position).base,
-			 start + index * bytes, bytes };
+		const auto &buffer = hetacc_ascend::queue_buffers[index];
+		LocalTensor<T> whole(position,
+				     (uint8_t *)(uint64_t)buffer.address, 0,
+				     buffer.bytes);
+
+		whole.buffer = index;
+		return whole;
 	}
 
 	template <typename T>
-	HETACC_DEVICE uint32_t index_of(const char *call,
-					const LocalTensor<T> &given) const
+	static HETACC_DEVICE uint32_t index_of(const char *call,
+					       const LocalTensor<T> &given)
 	{
-		const uint32_t offset = given.buffer - start;
-
-		if (given.position != position || offset >= count * bytes)
-			hetacc::fail("%s: the tensor is not from this queue",
+		if (given.buffer >= hetacc_ascend::MAX_QUEUE_BUFFERS)
+			hetacc::fail("%s: the tensor is not from AllocTensor",
 				     call);
-		if (idle >> (offset / bytes) & 1)
+		if (hetacc_ascend::state.idle >> given.buffer & 1)
 			hetacc::fail(
 				"%s: the tensor of %u bytes was freed already",
-				call, bytes);
-		return offset / bytes;
+				call, given.bytes);
+		return given.buffer;
 	}
 
-	/* A buffer's address stands for the event that a card would use. */
+	HETACC_DEVICE uint32_t buffer_bytes() const
+	{
+		return count ? hetacc_ascend::queue_buffers[first].bytes : 0;
+	}
+
+	/* A buffer's number, past the ids of events, stands for the event. */
 	template <hetacc_note tag>
 	static HETACC_DEVICE void signal(uint64_t id)
 	{
 		using namespace hetacc_ascend;
 
+		id += EVENT_IDS;
 		if (source == TPosition::VECIN && target == TPosition::VECOUT)
 			note<tag>(HETACC_PIPE_LOAD, HETACC_PIPE_STORE, id);
 		else
@@ -232,9 +250,9 @@ private:
 				  pipe_beside(target, HETACC_PIPE_STORE), id);
 	}
 
-	uint32_t start = 0, bytes = 0, count = 0; /* of its buffers */
+	uint32_t first = 0, count = 0; /* of its buffers */
 	uint32_t last = 0; /* they are handed out in turn */
-	uint64_t idle = 0; /* a bit for each */
+	uint64_t mine = 0; /* their bits in core_state.idle */
 	order_t order =
 		0; /* a byte for each that is queued, the oldest lowest */
 	uint32_t length = 0;
@@ -312,25 +330,35 @@ public:
 		Reset();
 	}
 
-	/* A queue of empty buffers still needs to tell them apart. */
 	template <TPosition source, TPosition target, int32_t depth, auto config>
 	HETACC_DEVICE bool
 	InitBuffer(TQueBind<source, target, depth, config> &queue,
 		   uint32_t count, uint32_t bytes)
 	{
 		using namespace hetacc_ascend;
-		const uint64_t padded =
-			round_up<uint64_t>(bytes + !bytes, BLOCK);
+		const uint64_t padded = round_up<uint64_t>(bytes, BLOCK);
 
-		if (!count || count > MAX_QUEUE_BUFFERS)
-			fail("InitBuffer: a queue has from 1 to %u buffers, not %u",
-			     MAX_QUEUE_BUFFERS, count);
+		if (!count || count > MAX_QUEUE_BUFFERS - state.buffers)
+			fail("InitBuffer: a queue cannot have %u buffers; %u of the core's %u are left",
+			     count, MAX_QUEUE_BUFFERS - state.buffers,
+			     MAX_QUEUE_BUFFERS);
+
+		const uint64_t start =
+			(uint64_t)memory_at(queue.position).base +
+			reserve(queue.position, count, padded);
+
 		queue = {};
-		queue.start = reserve(queue.position, count, padded);
-		queue.bytes = padded;
+		queue.first = state.buffers;
 		queue.count = count;
-		queue.last = count - 1;
-		queue.idle = ~0ull >> (MAX_QUEUE_BUFFERS - count);
+		queue.last = queue.first + count - 1;
+		queue.mine = ~0ull >> (MAX_QUEUE_BUFFERS - count)
+					      << queue.first;
+		for (uint32_t i = 0; i < count; i++)
+			queue_buffers[queue.first + i] = {
+				uint32_t(start + i * padded), (uint32_t)padded
+			};
+		state.buffers += count;
+		state.idle |= queue.mine;
 		return true;
 	}
 
@@ -351,6 +379,8 @@ public:
 	{
 		for (uint32_t &taken : hetacc_ascend::state.taken)
 			taken = 0;
+		hetacc_ascend::state.buffers = 0;
+		hetacc_ascend::state.idle = 0;
 	}
 
 	HETACC_DEVICE void Init()

@@ -130,7 +130,7 @@ public:
 				  uint32_t offset, uint32_t bytes)
 		: address((uint64_t)base / ONE_BLK_SIZE * ONE_BLK_SIZE +
 			  offset),
-		  buffer(offset), bytes(bytes), position(position)
+		  bytes(bytes), position(position)
 	{
 	}
 
@@ -200,7 +200,7 @@ public:
 	}
 
 	uint64_t address = hetacc_ascend::NO_BUFFER;
-	uint32_t buffer = ~0u; /* where its buffer starts in its memory */
+	uint32_t buffer = ~0u; /* its number, if it is from a queue */
 	uint32_t bytes = 0;
 	TPosition position = TPosition::MAX;
 };
