@@ -262,6 +262,7 @@ enum hetacc_seat_state {
  * struct hetacc_seat - a slot as the scheduler sees it
  * @next: the next unit to start there
  * @end: the end of the units that it has taken
+ * @slices: how many slices its block has run for
  * @barrier: the group barrier that it waits at
  * @expected: how many blocks that needs
  * @in_cluster: whether it is the cluster's barrier
@@ -274,6 +275,7 @@ enum hetacc_seat_state {
 struct hetacc_seat {
 	u64 next;
 	u64 end;
+	u32 slices;
 	u32 barrier;
 	u32 expected;
 	bool in_cluster;

@@ -214,6 +214,7 @@ static bool start_block(struct hetacc_engine *e)
 	if (e->seat->next >= e->seat->end && !hetacc_grid_take(e->job, e->seat))
 		return false;
 	unit = e->seat->next++;
+	e->seat->slices = 0;
 	block->index[0] += layout->pack;
 	if (unit != block->following || block->index[0] >= grid[0]) {
 		u32 row = unit / layout->row_units;

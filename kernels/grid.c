@@ -12,6 +12,9 @@
 
 #include "arena.h"
 
+/* After this many slices, a block may be waiting in a way that does not show. */
+#define PATIENCE 64
+
 static void set_state(struct hetacc_grid *grid, struct hetacc_seat *seat,
 		      enum hetacc_seat_state state)
 {
@@ -189,7 +192,8 @@ void hetacc_grid_release(struct hetacc_work *work)
 				try_barrier(job, i);
 		break;
 	default:
-		grid->crowd |= seat->stop == HETACC_STOP_SPINNING;
+		grid->crowd |= seat->stop == HETACC_STOP_SPINNING ||
+			       ++seat->slices % PATIENCE == 0;
 		set_state(grid, seat, HETACC_SEAT_READY);
 		hurry(grid, bay, bay + size, false);
 		return;

@@ -13,8 +13,8 @@
 #define HETACC_TENSOR_STATE_BYTES 1024
 #define HETACC_TENSOR_SCRATCH_BYTES (128 * 1024)
 
-/* One unit of fuel is about a nanosecond of native work; a slice has this much. */
-#define HETACC_SLICE_FUEL 150000
+/* What a call gets. One unit of fuel is about a nanosecond of native work. */
+#define HETACC_TENSOR_FUEL 30000
 
 struct hetacc_engine;
 

@@ -12,9 +12,6 @@
 /* How often a path may loop on what others write before they get to run. */
 #define SPINS_BEFORE_SLEEP 16
 
-/* Enough for a tensor operation to get well under way before it must resume. */
-#define TENSOR_FUEL 30000
-
 static __always_inline bool jump(struct hetacc_engine *e,
 				 const struct hetacc_step *s)
 {
@@ -82,13 +79,13 @@ static noinline bool run_tensor(struct hetacc_engine *e,
 {
 	struct hetacc_tensor_unit *unit = hetacc_tensor_unit(e);
 	enum hetacc_tensor_result result;
-	long fuel = TENSOR_FUEL;
+	long fuel = HETACC_TENSOR_FUEL;
 
 	if (e->job->layout.threads > 1)
 		return hetacc_fault(e, mask_first(&e->mask),
 				    HETACC_FAULT_OPERAND, 0, 0);
 	result = TENSOR_UNIT(e, unit, lane_value(e, s->a, 8, 0), &fuel);
-	e->fuel -= TENSOR_FUEL - fuel;
+	e->fuel -= HETACC_TENSOR_FUEL - fuel;
 	if (result != HETACC_TENSOR_DONE)
 		return result == HETACC_TENSOR_MORE;
 	unit->started = false;

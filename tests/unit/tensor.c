@@ -278,7 +278,7 @@ static enum hetacc_tensor_result execute(const struct hetacc_tensor_desc *d,
 {
 	enum hetacc_tensor_result result = HETACC_TENSOR_MORE;
 	struct hetacc_tensor_desc theirs = *d;
-	long ration = pick(2) ? 1 : HETACC_SLICE_FUEL;
+	long ration = pick(2) ? 1 : HETACC_TENSOR_FUEL;
 
 	restore(memory);
 	engine.desc = &theirs;
