@@ -174,16 +174,16 @@ HETACC_TENSOR_INLINE void describe(hetacc_tensor_desc &desc, op what,
 {
 	static_assert(sizeof...(loops) <= HETACC_TENSOR_MAX_LOOPS,
 		      "too many loops for one tensor descriptor");
-	/* The eight bytes before the count are mostly constant: one store. */
+	/* The first fields are mostly constant, so two stores do for all. */
 	const uint64_t head = what.code | what.mod << 8 | what.flags << 16 |
 			      sizeof...(loops) << 24 |
 			      (uint64_t)dst.form << 32 |
 			      (uint64_t)a.form << 40 | (uint64_t)b.form << 48 |
 			      (uint64_t)c.form << 56;
+	const uint64_t sizes = count | (uint64_t)what.arg << 32;
 
 	__builtin_memcpy(&desc, &head, sizeof(head));
-	desc.count = count;
-	desc.arg = what.arg;
+	__builtin_memcpy((char *)&desc + sizeof(head), &sizes, sizeof(sizes));
 	put_operand(&desc.operand[HETACC_TENSOR_DST], dst);
 	put_operand(&desc.operand[HETACC_TENSOR_A], a);
 	put_operand(&desc.operand[HETACC_TENSOR_B], b);
