@@ -122,7 +122,7 @@ HETACC_BANG_MODES(HETACC_BANG_SCALAR_FORM, float2int, float, int32_t)
 HETACC_BANG_MODES(HETACC_BANG_SCALAR_FORM, half2int, half, int32_t)
 HETACC_BANG_MODES(HETACC_BANG_SCALAR_FORM, int2float, int32_t, float)
 
-HETACC_BANG_PLAIN(half2float, half, float)
+HETACC_BANG_ROUNDED(half2float, half, float)
 HETACC_BANG_PLAIN(bfloat162float, bfloat16_t, float)
 HETACC_BANG_PLAIN(int162float, int16_t, float)
 HETACC_BANG_PLAIN(int82float, int8_t, float)
@@ -136,6 +136,7 @@ HETACC_BANG_PLAIN(int162int32, int16_t, int32_t)
 HETACC_BANG_PLAIN(int162int8, int16_t, int8_t)
 HETACC_BANG_PLAIN(int82int32, int8_t, int32_t)
 HETACC_BANG_PLAIN(int82int16, int8_t, int16_t)
+HETACC_BANG_PLAIN(uchar2int16, uint8_t, int16_t)
 HETACC_BANG_PLAIN(uchar2int32, uint8_t, int32_t)
 /* clang-format on */
 

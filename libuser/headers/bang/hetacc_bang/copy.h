@@ -327,4 +327,14 @@ HETACC_BANG_INLINE void __bang_move(void *dst, const void *src, uint32_t size)
 		run(COPY, size, bytes(dst), bytes(src));
 }
 
+HETACC_BANG_INLINE void __bang_move(void *dst, const void *src, uint32_t size,
+				    int dst_stride, int src_stride, int segnum)
+{
+	using namespace hetacc::bang;
+
+	if (computes(dst, src))
+		run(COPY, size, bytes(dst), bytes(src), none(), none(),
+		    loop(pieces(segnum), dst_stride, src_stride));
+}
+
 #endif /* HETACC_BANG_COPY_H */

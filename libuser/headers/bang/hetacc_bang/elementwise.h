@@ -3,6 +3,8 @@
 #ifndef HETACC_BANG_ELEMENTWISE_H
 #define HETACC_BANG_ELEMENTWISE_H
 
+#include <type_traits>
+
 #include "operands.h"
 
 typedef enum {
@@ -183,6 +185,25 @@ HETACC_BANG_WITH_CONSTANT(__bang_square, MUL, src, src)
 HETACC_BANG_WITH_CONSTANT(__bang_recip, DIV, 1, src)
 HETACC_BANG_WITH_CONSTANT(__bang_relu, MAX, src, 0)
 HETACC_BANG_WITH_CONSTANT(__bang_not, op(COMPARE, HETACC_CMP_EQ), src, 0)
+/* clang-format on */
+
+/* Shifts by a scalar or a vector. Only sra copies the sign. */
+#define HETACC_BANG_SHIFT(name, what, Bits)                                 \
+	template <typename T, typename By>                                  \
+	HETACC_BANG_INLINE void name(T *dst, const T *a, By by, uint32_t n) \
+	{                                                                   \
+		using namespace hetacc::bang;                               \
+		static_assert(__is_integral(T),                             \
+			      "only integers can be shifted");              \
+		if (computes(dst, a, address(by, dst)))                     \
+			run(what, n, row(dst), row((const Bits *)a),        \
+			    either<T>(by));                                 \
+	}
+
+/* clang-format off */
+HETACC_BANG_SHIFT(__bang_sll, SHL, T)
+HETACC_BANG_SHIFT(__bang_srl, SHR, typename std::make_unsigned<T>::type)
+HETACC_BANG_SHIFT(__bang_sra, SHR, typename std::make_signed<T>::type)
 /* clang-format on */
 
 template <typename T>

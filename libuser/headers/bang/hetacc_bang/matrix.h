@@ -15,6 +15,7 @@ struct convolution {
 	uint32_t filter_height, filter_width, stride_x, stride_y;
 	uint32_t outputs;
 	int position;
+	uint32_t dilation_x, dilation_y;
 };
 
 /* @c is absent, a value for each output channel, or if @partial like dst. */
@@ -37,8 +38,10 @@ HETACC_BANG_INLINE void convolve(Out *dst, const In *src, const Weight *filter,
 		     s.outputs);
 	need_multiple(pixel, 64);
 
-	const uint32_t across = windows(s.width, s.filter_width, s.stride_x);
-	const uint32_t down = windows(s.height, s.filter_height, s.stride_y);
+	const uint32_t across = windows(
+		s.width, (s.filter_width - 1) * s.dilation_x + 1, s.stride_x);
+	const uint32_t down = windows(
+		s.height, (s.filter_height - 1) * s.dilation_y + 1, s.stride_y);
 	const filter_layout at = layout_in_wram(filter, s.outputs, row_bytes);
 
 	/* Whole groups of channels, then whole runs, then what is left. */
@@ -55,8 +58,10 @@ HETACC_BANG_INLINE void convolve(Out *dst, const In *src, const Weight *filter,
 			op(MATMUL, 0, s.position), 1, row(dst + done), row(src),
 			row((const Weight *)rows),
 			{ c.bits + done * size, c.form },
-			loop(depth, 0, sizeof(In), sizeof(Weight)),
-			loop(s.filter_height, 0, pixel * s.width,
+			loop(s.channels, 0, sizeof(In), sizeof(Weight)),
+			loop(s.filter_width, 0, pixel * s.dilation_x,
+			     s.channels * sizeof(Weight)),
+			loop(s.filter_height, 0, pixel * s.width * s.dilation_y,
 			     depth * sizeof(Weight)),
 			loop(run_rows, size, 0, row_bytes, size),
 			loop(lanes, at.run * size, 0, at.pitch, at.run * size),
@@ -71,14 +76,51 @@ HETACC_BANG_INLINE void convolve(Out *dst, const In *src, const Weight *filter,
 	}
 }
 
+/* What may follow the number of outputs: a position, dilations, or both. */
+HETACC_BANG_INLINE void read_options(convolution &s, int position = 0)
+{
+	s.position = position;
+}
+
+HETACC_BANG_INLINE void read_options(convolution &s, uint32_t dilation_x,
+				     uint32_t dilation_y, uint32_t output_x,
+				     uint32_t output_y)
+{
+	if (!dilation_x || !dilation_y || output_x != 1 || output_y != 1)
+		fail("an input dilation must be 1 or more, and output dilation is not supported");
+	s.dilation_x = dilation_x;
+	s.dilation_y = dilation_y;
+}
+
+HETACC_BANG_INLINE void read_options(convolution &s, int position,
+				     uint32_t dilation_x, uint32_t dilation_y,
+				     uint32_t output_x, uint32_t output_y)
+{
+	read_options(s, position);
+	read_options(s, dilation_x, dilation_y, output_x, output_y);
+}
+
+template <typename... Options>
 HETACC_BANG_INLINE convolution sizes_of(uint32_t channels, uint32_t height,
 					uint32_t width, uint32_t filter_height,
 					uint32_t filter_width,
 					uint32_t stride_x, uint32_t stride_y,
-					uint32_t outputs, int position = 0)
+					uint32_t outputs, Options... options)
 {
-	return { channels, height,   width,   filter_height, filter_width,
-		 stride_x, stride_y, outputs, position };
+	convolution s = { channels,
+			  height,
+			  width,
+			  filter_height,
+			  filter_width,
+			  stride_x,
+			  stride_y,
+			  outputs,
+			  0,
+			  1,
+			  1 };
+
+	read_options(s, options...);
+	return s;
 }
 
 } /* namespace bang */
