@@ -163,7 +163,6 @@ CLIENT_TEST_TIMEOUT(probe, 240)
 	bind = open(DRIVER "bind", O_WRONLY);
 	for (int nth = 1; struck || !bound; nth++) {
 		MUST(!bound || !write_text(DRIVER "unbind", "hetacc.0"));
-		ASSERT_EQ(0, count_workers());
 		arm(injector, nth);
 		bound = pwrite(bind, "hetacc.0", 8, 0) > 0;
 		struck = disarm(injector);
@@ -171,6 +170,7 @@ CLIENT_TEST_TIMEOUT(probe, 240)
 	}
 	EXPECT_GE(failures, 5);
 	*client = client_open("/dev/hetacc");
+	EXPECT_EQ(client->info.workers, count_workers());
 	check_add(client, 1);
 }
 

@@ -62,7 +62,7 @@ CLIENT_TEST(waiting_occupies_no_worker)
 	EXPECT_LT(workers_cpu_ns() - before, 50 * MS);
 }
 
-CLIENT_TEST(an_endless_kernel_is_shared_with_and_killed)
+CLIENT_TEST_TIMEOUT(an_endless_kernel_is_shared_with_and_killed, 3600)
 {
 	__u64 state = read_number(SYSFS "state_used");
 	volatile bool *started = map_shared(sizeof(*started));
@@ -79,6 +79,8 @@ CLIENT_TEST(an_endless_kernel_is_shared_with_and_killed)
 			  .value = 1, .deadline_ns = HETACC_WAIT_FOREVER));
 	}
 	ASSERT_TRUE(EVENTUALLY(*started));
+	/* The kernel's stall detectors need DURATION=60 to have their say. */
+	sleep_ns(setting("DURATION", 0) * SECOND);
 	for (__u32 round = 1; round <= 5; round++)
 		check_add(client, round);
 
