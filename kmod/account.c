@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The OOM killer cannot tell which process a driver's memory is for, and not
- * every user is in a cgroup with a limit. So each allocation that a client causes
- * is first taken from one of the device's pools, which bound all clients together.
+ * every user is in a cgroup with a limit. So each allocation that a client
+ * causes is first taken from one of the device's pools, which bound all clients
+ * together.
  */
 #include <linux/slab.h>
 
@@ -40,7 +41,9 @@ void hdrv_account_init(struct hdrv_device *dev)
 	dev->max_clients = HDRV_MAX_CLIENTS;
 }
 
-/* Returns 0, -ENOMEM if the pool lacks @bytes, or -ENOSPC if only @client does. */
+/*
+ * Returns 0, -ENOMEM if the pool lacks @bytes, or -ENOSPC if only @client does.
+ */
 int hdrv_charge(struct hdrv_charge *charge, struct hdrv_client *client,
 		enum hdrv_pool pool, u64 bytes)
 {

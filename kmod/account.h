@@ -10,8 +10,8 @@ struct hdrv_client;
 struct hdrv_device;
 
 /*
- * For whatever a client makes us allocate: its cgroup pays, and a shortage gives
- * ENOMEM to the client in place of a message or a kill.
+ * For whatever a client makes us allocate: its cgroup pays, and a shortage
+ * gives ENOMEM to the client in place of a message or a kill.
  */
 #define HDRV_GFP (GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 

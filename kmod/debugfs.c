@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files in /sys/kernel/debug/hetacc/<device number>. They are not an ABI. */
+/* The files in debugfs, under hetacc/<device number>. They are not an ABI. */
 #include <linux/debugfs.h>
 #include <linux/pid.h>
 #include <linux/seq_file.h>

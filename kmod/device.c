@@ -26,8 +26,9 @@ static const struct hetacc_sched_ops hdrv_sched_ops = {
 };
 
 /*
- * Any call into the device can make work ready and retire jobs. Both are seen to
- * here, outside the lock: a job may hold the last reference to a large arena.
+ * Any call into the device can make work ready and retire jobs. Both are seen
+ * to here, outside the lock: a job may hold the last reference to a large
+ * arena.
  */
 void hdrv_device_unlock(struct hdrv_device *dev)
 {

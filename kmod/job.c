@@ -55,8 +55,8 @@ static int hdrv_job_bind_timeline(struct hdrv_job *job,
 }
 
 /*
- * Makes a job of the first command in @stream, and adds it to @jobs. Returns the
- * command's size, or an errno, after which @jobs is only fit to be freed.
+ * Makes a job of the first command in @stream, and adds it to @jobs. Returns
+ * the command's size, or an errno, after which @jobs is only fit to be freed.
  */
 int hdrv_job_add(struct list_head *jobs, struct hdrv_queue *queue,
 		 const void *stream, size_t bytes)

@@ -12,7 +12,7 @@
 #include "device.h"
 
 #define HDRV_MAX_DEVICES 16
-#define HDRV_MAX_WORKERS 1024
+#define HDRV_MAX_WORKERS 1024U
 
 static unsigned int devices = 1;
 module_param(devices, uint, 0444);
@@ -63,7 +63,7 @@ static int __init hdrv_config_init(struct hdrv_config *config)
 		return -EINVAL;
 	}
 	if (workers > HDRV_MAX_WORKERS) {
-		pr_warn("hetacc: workers must be at most %d\n",
+		pr_warn("hetacc: workers must be at most %u\n",
 			HDRV_MAX_WORKERS);
 		return -EINVAL;
 	}
@@ -74,8 +74,7 @@ static int __init hdrv_config_init(struct hdrv_config *config)
 
 	ram = (u64)totalram_pages() / devices * PAGE_SIZE;
 	config->simd = min_t(int, level, hdrv_cpu_simd());
-	config->workers = workers ?:
-				    min(num_online_cpus(), HDRV_MAX_WORKERS + 0U);
+	config->workers = workers ?: min(num_online_cpus(), HDRV_MAX_WORKERS);
 	config->watchdog_ms = watchdog_ms;
 	config->pool[HDRV_POOL_MEMORY] = (u64)memory_mb * SZ_1M ?:
 						 round_down(ram / 2, SZ_1M);

@@ -2,9 +2,9 @@
 /*
  * Mappings, which play the part of a card's page tables.
  *
- * Slices read them with no lock, and remember nothing from one slice to the next.
- * So unmapping is unlink, wait for the slices that had already begun, free: the
- * pattern of RCU, or of a TLB shootdown.
+ * Slices read them with no lock, and remember nothing from one slice to the
+ * next. So unmapping is unlink, wait for the slices that had already begun,
+ * free: the pattern of RCU, or of a TLB shootdown.
  */
 #include <linux/random.h>
 

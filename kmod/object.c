@@ -4,7 +4,8 @@
  *
  * Another thread can guess an id, and destroy the object as soon as it can be
  * found. So an id is reserved first, reported to the caller, and published only
- * when nothing can fail any more. After that its maker must not touch the object.
+ * when nothing can fail any more. After that its maker must not touch the
+ * object.
  */
 #include "object.h"
 #include "client.h"
@@ -96,7 +97,9 @@ void *hdrv_object_find(struct hdrv_client *client, u32 id,
 	return object;
 }
 
-/* Returns a new reference to the first object after *@id, and moves *@id to it. */
+/*
+ * Returns a new reference to the first object after *@id, and moves *@id to it.
+ */
 struct hdrv_object *hdrv_object_next(struct hdrv_client *client,
 				     unsigned long *id)
 {

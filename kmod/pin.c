@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Pinning user pages. A pin keeps a page in RAM and in place, whatever the process
- * does to its mapping, so it counts against RLIMIT_MEMLOCK as RDMA's pins do.
+ * Pinning user pages. A pin keeps a page in RAM and in place, whatever the
+ * process does to its mapping, so it counts against RLIMIT_MEMLOCK as RDMA's
+ * pins do.
  */
 #include <linux/capability.h>
 #include <linux/sched/mm.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Loading a program. The image is copied once, and only the copy is verified and
- * used: the user's may change at any moment.
+ * Loading a program. The image is copied once, and only the copy is verified
+ * and used: the user's may change at any moment.
  */
 #include <linux/seq_file.h>
 #include <linux/sizes.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A queue's life. The device holds no reference to a queue. Instead the queue is
- * stopped before its id lets go of it, and then takes no more jobs.
+ * A queue's life. The device holds no reference to a queue. Instead the queue
+ * is stopped before its id lets go of it, and then takes no more jobs.
  */
 #include <linux/seq_file.h>
 
@@ -15,8 +15,8 @@ static struct hdrv_queue *hdrv_queue_of(struct hdrv_object *object)
 }
 
 /*
- * Returns a new reference to an arena of @bytes or more. One that has become too
- * small lives on until the jobs that were given it retire.
+ * Returns a new reference to an arena of @bytes or more. One that has become
+ * too small lives on until the jobs that were given it retire.
  */
 struct hdrv_memory *hdrv_queue_arena(struct hdrv_queue *queue, size_t bytes)
 {

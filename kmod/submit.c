@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Submission: copy the commands, make jobs of them, put those in the ring and ring
- * the doorbell. Whatever can fail comes before the first job enters the ring.
+ * Submission: copy the commands, make jobs of them, put those in the ring and
+ * ring the doorbell. Whatever can fail comes before the first job enters the
+ * ring.
  */
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -47,7 +48,9 @@ static int hdrv_submit_read(struct list_head *jobs, struct hdrv_queue *queue,
 	return count;
 }
 
-/* Returns 0 once the ring can take @count jobs. Drops the lock while it sleeps. */
+/*
+ * Returns 0 once the ring can take @count jobs. Drops the lock while it sleeps.
+ */
 static int hdrv_submit_wait_room(struct hdrv_queue *queue, u32 count, u32 flags)
 {
 	struct hdrv_device *dev = queue->object.client->dev;

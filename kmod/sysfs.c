@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The attributes in /sys/class/misc/hetacc, one value to a file. A client that is
- * already past a new limit keeps what it has.
+ * The attributes in /sys/class/misc/hetacc, one value to a file. A client that
+ * is already past a new limit keeps what it has.
  */
 #include <linux/device.h>
 

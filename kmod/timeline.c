@@ -2,8 +2,9 @@
 /*
  * Timelines, and the two ways to sleep on one: a wait and poll().
  *
- * These are not dma_fences. A fence must signal in bounded time whatever userspace
- * does, while a launch need never end and a process can raise a timeline itself.
+ * These are not dma_fences. A fence must signal in bounded time whatever
+ * userspace does, while a launch need never end and a process can raise a
+ * timeline itself.
  */
 #include <linux/hrtimer.h>
 #include <linux/poll.h>
@@ -33,7 +34,7 @@ static int hdrv_timeline_test(const struct hdrv_timeline *timeline, u64 value)
 	/* Read first: the value may rise once more just before it fails. */
 	bool failed = smp_load_acquire(&status->failed);
 
-	/* The device releases the value after the results that it stands for. */
+	/* The device releases a value after the results it stands for. */
 	if (smp_load_acquire(&status->value) >= value)
 		return 0;
 	if (hdrv_device_removed(timeline->object.client->dev))
@@ -71,7 +72,7 @@ void hdrv_timeline_wake(struct hetacc_timeline *hw)
 		wake_up_all(&timeline->wait);
 }
 
-/* Lets a thread that waits for the last of many commands sleep through the rest. */
+/* A thread that awaits the last of many commands sleeps through the rest. */
 static int hdrv_waiter_wake(struct wait_queue_entry *entry, unsigned int mode,
 			    int flags, void *key)
 {

@@ -13,10 +13,12 @@
  * @object: its id
  * @hw: its value, and the queues that wait for it
  * @slot: its index in the status array, or negative
- * @of_queue: whether it counts the commands of a queue, which alone may raise it
+ * @of_queue: whether it counts the commands of a queue, which alone may raise
+ *	it
  * @wait: the threads that wait for it
  * @poll_value: what poll() looks out for, or 0; under the lock of the device
- * @pollable: whether it is counted in &hdrv_client.pollable; under that lock too
+ * @pollable: whether it is counted in &hdrv_client.pollable; under that lock
+ *	too
  */
 struct hdrv_timeline {
 	struct hdrv_object object;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Tracepoints, under events/hetacc in tracefs. A client, a queue and a point name
- * one command in all four.
+ * Tracepoints, under events/hetacc in tracefs. A client, a queue and a point
+ * name one command in all four.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM hetacc

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Workers claim a slice, run it and finish it. Vector registers may be used only
- * with preemption off, so the device keeps a slice short and holds all its state
- * in memory. Between slices a worker is a thread like any other.
+ * Workers claim a slice, run it and finish it. Vector registers may be used
+ * only with preemption off, so the device keeps a slice short and holds all its
+ * state in memory. Between slices a worker is a thread like any other.
  */
 #include <linux/freezer.h>
 #include <linux/kthread.h>
@@ -131,8 +131,9 @@ void hdrv_workers_wake(struct hdrv_device *dev)
 }
 
 /*
- * Waits for the slices of @client that have begun, and not for later ones. Those
- * are claimed under the device's lock, so they see all that the caller has done.
+ * Waits for the slices of @client that have begun, and not for later ones.
+ * Those are claimed under the device's lock, so they see all that the caller
+ * has done.
  */
 void hdrv_workers_drain(const struct hdrv_client *client)
 {

@@ -4,7 +4,8 @@
  *
  * Every argument starts with its own size, and grows only at its end. The
  * driver takes a shorter, older struct as if the rest were zero, and a longer
- * one if the part that it does not know is zero. Reserved fields and unknown
+ * one if the part that it does not know is zero. A struct that lacks a field
+ * which its first version required gives EINVAL. Reserved fields and unknown
  * flags must be zero.
  *
  * Each open file is a client, with an address space and object ids of its own.
@@ -16,6 +17,8 @@
  *   EINVAL      a known field has a wrong value
  *   EOVERFLOW   a size or an address range wraps around
  *   EFAULT      user memory could not be read, written or pinned
+ *   EBADF       a file descriptor is not open
+ *   EMFILE      the process has no free file descriptor
  *   ENOENT      an id names no object of the right type, an address no mapping
  *   EEXIST      the address range is in use
  *   ENOEXEC     the verifier refused the program

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Squares some numbers on /dev/hetacc with no library and no compiler: all that a
- * runtime does for a launch, in order. After `make`, try
+ * Squares some numbers on /dev/hetacc with no library and no compiler: all that
+ * a runtime does for a launch, in order. After `make`, try
  *
  *	build/bin/hetacc vm -- build/examples/square
  */
@@ -99,7 +99,10 @@ static void launch_and_wait(int fd, __u32 program)
 	submit.queue = queue.queue;
 	CALL(fd, HETACC_QUEUE_SUBMIT, submit);
 
-	/* A kernel thread is at work now. The queue's timeline says when it ends. */
+	/*
+	 * A kernel thread is at work now. The queue's timeline says when it
+	 * ends.
+	 */
 	wait.timeline = queue.timeline;
 	wait.value = submit.point;
 	CALL(fd, HETACC_TIMELINE_WAIT, wait);

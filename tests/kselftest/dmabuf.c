@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Sharing a buffer: with another client, through mmap(), and with a DRM driver. */
+/*
+ * Sharing a buffer: with another client, through mmap(), and with a DRM driver.
+ */
 #include <linux/dma-buf.h>
 #include <sys/resource.h>
 #include <xf86drm.h>

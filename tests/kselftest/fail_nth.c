@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Fails the first allocation or user copy of each call, then the second, and so on.
- * A failed call must say so and leave nothing behind; kmemleak checks afterwards.
+ * Fails the first allocation or user copy of each call, then the second, and so
+ * on. A failed call must say so and leave nothing behind; kmemleak checks
+ * afterwards.
  */
 #include <sys/ioctl.h>
 
@@ -58,8 +59,8 @@ static __u64 holdings(void)
 }
 
 /*
- * Each attempt has a new client, so that first-time allocations fail too. Returns
- * how many attempts failed.
+ * Each attempt has a new client, so that first-time allocations fail too.
+ * Returns how many attempts failed.
  */
 static int sweep_request(int injector, const struct request_kind *kind)
 {
@@ -79,7 +80,9 @@ static int sweep_request(int injector, const struct request_kind *kind)
 
 		must(!error || error == ENOMEM || error == EFAULT, kind->name,
 		     __FILE__, __LINE__);
-		/* Submit's last reply is the one thing that cannot be undone. */
+		/*
+		 * Submit's last reply is the one thing that cannot be undone.
+		 */
 		if (error &&
 		    (kind->cmd != HETACC_QUEUE_SUBMIT || error != EFAULT ||
 		     !strstr(read_text(DEBUGFS "clients"), "submitted=4"))) {

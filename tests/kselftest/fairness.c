@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * How one worker is shared out. Nothing here is timed: a fill of one-byte rows writes
- * the same number of them in every slice, so its progress counts its slices.
+ * How one worker is shared out. Nothing here is timed: a fill of one-byte rows
+ * writes the same number of them in every slice, so its progress counts its
+ * slices.
  */
 #include "fixture.h"
 
@@ -18,7 +19,9 @@ static struct hetacc_cmd_fill slow_fill(__u64 address, __u8 byte, __u64 rows)
 	return fill;
 }
 
-/* Starts a queue that raises each of @bytes by 1, and again, for a long time. */
+/*
+ * Starts a queue that raises each of @bytes by 1, and again, for a long time.
+ */
 static void start_rival(struct client *client, __u32 priority, __u64 address,
 			__u64 bytes)
 {
@@ -30,7 +33,10 @@ static void start_rival(struct client *client, __u32 priority, __u64 address,
 	MUST(!submit_bytes(&queue, laps, sizeof(laps), 0));
 }
 
-/* Returns how many slices the rivals on @track get while a new queue has SLICES. */
+/*
+ * Returns how many slices the rivals on @track get while a new queue has
+ * SLICES.
+ */
 static __u64 rivals_slices(struct client *client, __u32 priority, __u64 track)
 {
 	struct buffer seen = buffer_create(client, 3 * TRACK_BYTES);

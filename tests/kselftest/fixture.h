@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The fixture of nearly every test: an open client. A test cleans nothing up. When
- * its process has gone, the device must have got back every byte by itself.
+ * The fixture of nearly every test: an open client. A test cleans nothing up.
+ * When its process has gone, the device must have got back every byte by
+ * itself.
  */
 #ifndef KSELFTEST_FIXTURE_H
 #define KSELFTEST_FIXTURE_H

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The rules that hold for every ioctl. Each refusal has exactly one thing wrong. */
+/*
+ * The rules that hold for every ioctl. Each refusal has exactly one thing
+ * wrong.
+ */
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 

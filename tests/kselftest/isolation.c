@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 /*
- * No client sees what is another's, or what another left behind. The guests' kernels
- * zero nothing unasked, so a forgotten clearing shows.
+ * No client sees what is another's, or what another left behind. The guests'
+ * kernels zero nothing unasked, so a forgotten clearing shows.
  */
 #include "fixture.h"
 
 #define STAIN 0x5a5a5a5a5a5a5a5aull
+#define UNSET_LOCAL 0xfefefefefefefefeull /* as the debug kernel fills them */
 #define REGS 64
 #define WINDOW_WORDS 256
 #define THREADS 64
@@ -50,7 +51,9 @@ CLIENT_TEST(one_address_is_two_buffers)
 	      their_add = load(&other, add_image());
 	__u64 at = ours.address;
 
-	/* Workers go from one to the other, and must remember no translation. */
+	/*
+	 * Workers go from one to the other, and must remember no translation.
+	 */
 	ASSERT_EQ(at, theirs.address);
 	for (int i = 0; i < 50; i++) {
 		ASSERT_EQ(0, submit(&our_queue, &LAUNCH(our_add, 4, 256, at, at,
@@ -100,9 +103,9 @@ static struct hetacc_insn *visit_windows(struct hetacc_insn *next, bool stain)
 }
 
 /*
- * Both programs have the same layout. One loads src[thread] into every register and
- * window, a load being the one thing that the engine cannot keep as a scalar. The
- * other initialises nothing, and ORs all that it finds into dst[0].
+ * Both programs have the same layout. One loads src[thread] into every register
+ * and window, a load being the one thing that the engine cannot keep as a
+ * scalar. The other initialises nothing, and ORs all that it finds into dst[0].
  */
 static struct image state_image(bool stain)
 {
@@ -168,7 +171,9 @@ CLIENT_TEST(registers_stacks_and_shared_memory_hold_nothing_of_others)
 		/* The method works: a queue does find its own leavings. */
 		EXPECT_NE(0, peek(&other, &theirs, flags));
 
-		/* While the other lives, and when its pages are free for reuse. */
+		/*
+		 * While the other lives, and when its pages are free for reuse.
+		 */
 		if (round >= 2)
 			close_client(&other, &stain);
 		EXPECT_EQ(0, peek(client, &ours, flags));
@@ -177,7 +182,8 @@ CLIENT_TEST(registers_stacks_and_shared_memory_hold_nothing_of_others)
 
 /*
  * A later launch with a larger window sees all that an earlier one left in the
- * queue's arena, the engine's own records too. None may be a kernel address.
+ * queue's arena, the engine's own records too. None may be a kernel address, or
+ * a local variable that was never set.
  */
 CLIENT_TEST(an_arena_holds_no_kernel_address)
 {
@@ -203,14 +209,18 @@ CLIENT_TEST(an_arena_holds_no_kernel_address)
 	ASSERT_EQ(0, finish(&queue));
 	EXPECT_FALSE(all_bytes_are(found, bytes, 0));
 	for (size_t i = 0; i < bytes / sizeof(*found); i++) {
-		/* The direct map and vmalloc; then the kernel's and modules' own. */
+		/*
+		 * The direct map and vmalloc; then the kernel's and modules'
+		 * own.
+		 */
 		bool heap = found[i] >> 47 == 0x1ffff &&
 			    found[i] >> 40 != 0xffffff;
 		bool text = found[i] >> 31 == 0x1ffffffff &&
 			    (__u32)found[i] % PAGE &&
 			    (__u32)found[i] < 0xe0000000;
+		bool unset = found[i] == UNSET_LOCAL;
 
-		ASSERT_FALSE(heap || text)
+		ASSERT_FALSE(heap || text || unset)
 		TH_LOG("word %zu is %#llx", i, found[i]);
 	}
 }
@@ -236,6 +246,15 @@ CLIENT_TEST(commands_and_programs_are_read_once)
 	free(image.head);
 }
 
+static void keep_flipping(volatile __u16 *operand, volatile __u32 *threads)
+{
+	for (;;) {
+		*operand ^= 0x1000;
+		*threads ^= 0x100000;
+		__builtin_ia32_pause();
+	}
+}
+
 /* Each outcome is that of one of the two values, never of a mixture. */
 CLIENT_TEST(a_program_and_a_command_change_during_the_call)
 {
@@ -251,11 +270,8 @@ CLIENT_TEST(a_program_and_a_command_change_during_the_call)
 	__u32 runs = 0;
 
 	*launch = LAUNCH(0, 1, 1, buffer.address, buffer.address, 1);
-	for (pid_t child = fork_child(); !child;) {
-		*operand ^= 0x1000;
-		*threads ^= 0x100000;
-		__builtin_ia32_pause();
-	}
+	if (!fork_child())
+		keep_flipping(operand, threads);
 
 	while (now_ns() < end || !runs) {
 		struct hetacc_program_load args =

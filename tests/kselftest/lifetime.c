@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Taking things away while they are in use, and doing everything at once. On the
- * debug kernel, KASAN and lockdep are the judges too.
+ * Taking things away while they are in use, and doing everything at once. On
+ * the debug kernel, KASAN and lockdep are the judges too.
  */
 #include <poll.h>
 
@@ -121,6 +121,16 @@ CLIENT_TEST(a_pin_outlives_its_process)
 }
 
 /* Ids count upwards, so the next ones are easy to guess. */
+static void keep_destroying(const struct client *client,
+			    const volatile __u32 *last)
+{
+	for (__u32 turn = 0;; turn++) {
+		int error = destroy(client, *last + 1 + turn % 2);
+
+		MUST(!error || error == ENOENT);
+	}
+}
+
 CLIENT_TEST(an_id_is_destroyed_as_it_is_made)
 {
 	const struct request_kind *makers[REQUEST_KINDS];
@@ -139,13 +149,8 @@ CLIENT_TEST(an_id_is_destroyed_as_it_is_made)
 	}
 	*last = timeline_create(client);
 	child = fork_child();
-	while (!child) {
-		for (__u32 ahead = 1; ahead <= 2; ahead++) {
-			int error = destroy(client, *last + ahead);
-
-			MUST(!error || error == ENOENT);
-		}
-	}
+	if (!child)
+		keep_destroying(client, last);
 
 	for (size_t i = 0; i < count || now_ns() < end; i++) {
 		union request request = requests[i % count];

@@ -169,8 +169,9 @@ CLIENT_TEST(one_arena)
 }
 
 /*
- * Repeats a request until it gives ENOSPC, and returns how often it succeeded. Each
- * reply's id is at @id; with the last destroyed, it must succeed once more.
+ * Repeats a request until it gives ENOSPC, and returns how often it succeeded.
+ * Each reply's id is at @id; with the last destroyed, it must succeed once
+ * more.
  */
 static __u32 count_to_limit(const struct client *client, unsigned long cmd,
 			    void *args, const __u32 *id)

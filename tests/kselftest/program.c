@@ -139,7 +139,9 @@ CLIENT_TEST(wrong_programs_only_fault)
 	EXPECT_TRUE(all_bytes_are(buffer.words, PAGE, 0));
 }
 
-/* A worker may follow this thread onto a CPU, and must not inherit its modes. */
+/*
+ * A worker may follow this thread onto a CPU, and must not inherit its modes.
+ */
 CLIENT_TEST(rounding_is_not_the_clients)
 {
 	const __u32 flush_and_round_up = 0xdfc0, tiny = 1, one = 0x3f800000;

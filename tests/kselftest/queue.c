@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Queues: what each command does, what submit refuses, and what a fault stops. */
+/*
+ * Queues: what each command does, what submit refuses, and what a fault stops.
+ */
 #include <sys/ioctl.h>
 
 #include "fixture.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Makes sound requests, spoils a few of their words, and sends them. Only documented
- * errnos may come back, and the device must work afterwards.
+ * Makes sound requests, spoils a few of their words, and sends them. Only
+ * documented errnos may come back, and the device must work afterwards.
  *
  * SEED and ROUNDS in the environment choose another run, or a longer one.
  */

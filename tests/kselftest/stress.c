@@ -173,7 +173,10 @@ CLIENT_TEST_TIMEOUT(an_honest_client_among_rogues, 24 * 3600)
 	for (int i = 0; i < ROGUES; i++)
 		rogues[i] = start_rogue(next_random(&state), tally);
 
-	/* However slow the guest, go on until something of each kind has happened. */
+	/*
+	 * However slow the guest, go on until something of each kind has
+	 * happened.
+	 */
 	while (now_ns() < end || kills < 8 || !seen->faults || !seen->checks) {
 		pid_t *victim = &rogues[random_below(&state, ROGUES)];
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A client that speaks the bare ioctls. Functions that return an int give 0 or an
- * errno; the others end the test if they fail.
+ * A client that speaks the bare ioctls. Functions that return an int give 0 or
+ * an errno; the others end the test if they fail.
  */
 #ifndef KSELFTEST_CLIENT_H
 #define KSELFTEST_CLIENT_H

@@ -58,7 +58,9 @@ struct image {
 	struct hetacc_insn *insns;
 };
 
-/* The image has a few registers of each class, and no windows but parameters. */
+/*
+ * The image has a few registers of each class, and no windows but parameters.
+ */
 struct image assemble(const struct hetacc_insn *insns, size_t count);
 
 #define ASSEMBLE(...)                                         \

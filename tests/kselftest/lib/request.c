@@ -77,7 +77,9 @@ static void prepare_wait(struct client *client, union request *request)
 	MUST(!timeline_signal(client, request->timeline_wait.timeline, 1));
 }
 
-/* A command for each thing that a job can hold. They never get past the first. */
+/*
+ * A command for each thing that a job can hold. They never get past the first.
+ */
 static void prepare_submit(struct client *client, union request *request)
 {
 	static struct {
@@ -107,7 +109,7 @@ static void prepare_fault(struct client *client, union request *request)
 
 /* clang-format off */
 const struct request_kind request_kinds[] = {
-	/*                    prepare        size min flags reserved id replies */
+	/* name, prepare, size, min_size, flags, reserved, id, replies */
 	KIND(query,           NULL,            88,  84, 0, 84, 0,  true),
 	KIND(destroy,         prepare_destroy,  8,   8, 0,  0, 4,  false),
 	KIND(buffer_create,   prepare_create,  32,  28, 4, 28, 0,  true),

@@ -186,7 +186,9 @@ pid_t fork_child(void)
 	return child;
 }
 
-/* Waits for @child. Returns its exit status, or minus the signal that ended it. */
+/*
+ * Waits for @child. Returns its exit status, or minus the signal that ended it.
+ */
 int child_status(pid_t child)
 {
 	int status;

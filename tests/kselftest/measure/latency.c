@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Measures how long the driver's system calls keep a CPU from other threads. On a
- * kernel with one CPU and no forced preemption, such as User-Mode Linux, a real-time
- * thread that sleeps briefly wakes late by just that much.
+ * Measures how long the driver's system calls keep a CPU from other threads. On
+ * a kernel with one CPU and no forced preemption, such as User-Mode Linux, a
+ * real-time thread that sleeps briefly wakes late by just that much.
  *
  * As in slices.c, the figure is the least of several runs' longest delays.
  */

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 /*
- * slices [WORD]: measures how long a worker keeps preemption off, on the worst input
- * that we know for each instruction, tensor operation and command, or for those with
- * WORD in their name. Only User-Mode Linux or a real machine gives native times.
+ * slices [WORD]: measures how long a worker keeps preemption off, on the worst
+ * input that we know for each instruction, tensor operation and command, or for
+ * those with WORD in their name. Only User-Mode Linux or a real machine gives
+ * native times.
  *
- * An interrupt or the host can lengthen any one slice, so each case runs several
- * times, and the figure is the least of the runs' longest slices.
+ * An interrupt or the host can lengthen any one slice, so each case runs
+ * several times, and the figure is the least of the runs' longest slices.
  */
 #include "../lib/program.h"
 #include "uapi/hetacc_tensor.h"
@@ -118,7 +119,9 @@ static void measure_image(const char *what, const char *how, struct image image,
 	MUST(!destroy(&client, program));
 }
 
-/* Sources are r2-r4 and d2-d5, loaded from memory; results go to r0, d0 and p1. */
+/*
+ * Sources are r2-r4 and d2-d5, loaded from memory; results go to r0, d0 and p1.
+ */
 static struct hetacc_insn worst_insn(__u16 op, bool slow_rounding)
 {
 	const struct opcode *row = &opcodes[op];
@@ -157,7 +160,10 @@ static struct hetacc_insn worst_insn(__u16 op, bool slow_rounding)
 	return insn;
 }
 
-/* Repeats one instruction for ever; each access goes to a random place in each lane. */
+/*
+ * Repeats one instruction for ever; each access goes to a random place in each
+ * lane.
+ */
 static struct image loop_image(__u16 op, bool slow_rounding)
 {
 	const struct hetacc_insn start[] = {
@@ -207,7 +213,7 @@ static void fill_randomly(const struct buffer *buffer, __u32 mask)
 
 static void measure_instructions(void)
 {
-	for (__u16 op = HETACC_OP_YIELD; op < HETACC_OP_COUNT; op++) {
+	for (int op = HETACC_OP_YIELD; op < HETACC_OP_COUNT; op++) {
 		const char *name = opcodes[op].name;
 
 		if (op == HETACC_OP_TENSOR)
@@ -291,7 +297,10 @@ static __u8 tensor_form(const char *operand, __u8 type)
 	return type;
 }
 
-/* Each operand has a quarter of the data; rows of @count lie @stride apart in it. */
+/*
+ * Each operand has a quarter of the data; rows of @count lie @stride apart in
+ * it.
+ */
 static struct hetacc_tensor_desc tensor_desc(__u8 op, __u8 type, __u32 count,
 					     __s32 stride)
 {
@@ -397,7 +406,7 @@ int main(int argc, char **argv)
 	MUST(!run(&queue, &COPY(data.address, data.address + 64, BYTES - 64)));
 	measure_shapes();
 	measure_instructions();
-	for (__u8 op = 0; op < HETACC_TENSOR_OP_COUNT; op++)
+	for (int op = 0; op < HETACC_TENSOR_OP_COUNT; op++)
 		measure_tensor_op(op);
 	measure_commands();
 
