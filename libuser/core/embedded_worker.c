@@ -15,6 +15,7 @@
 
 #define WORKER_SPIN_NS 100000
 #define WAITER_SPIN_NS 50000
+#define BACK_OFF_NS 8000
 
 /* Round to nearest, keep subnormals, mask every exception. */
 #define MXCSR_DEFAULT 0x1f80
@@ -24,6 +25,21 @@ void embedded_kick(struct embedded *device)
 	if (device->sleeping && !device->spinning && device->free_seats &&
 	    hetacc_sched_ready(&device->sched))
 		pthread_cond_signal(&device->work_ready);
+}
+
+/*
+ * Two CPUs that take turns with the lock for each tiny command spend their time
+ * passing cache lines. Staying away for a while lets the other do a batch.
+ */
+static void lock_politely(struct embedded *device)
+{
+	u64 until;
+
+	if (!pthread_mutex_trylock(&device->lock))
+		return;
+	for (until = os_now() + BACK_OFF_NS; os_now() < until;)
+		_mm_pause();
+	pthread_mutex_lock(&device->lock);
 }
 
 static bool run_slice(struct embedded *device)
@@ -47,7 +63,7 @@ static bool run_slice(struct embedded *device)
 	_mm_setcsr(mxcsr);
 	now = os_now();
 
-	pthread_mutex_lock(&device->lock);
+	lock_politely(device);
 	hetacc_sched_finish(&device->sched, &seat->work, now);
 	seat->serial = 0;
 	seat->next = device->free_seats;
@@ -89,7 +105,7 @@ static bool spin(struct embedded *device,
 		seen = hetacc_sched_ready(&device->sched) ||
 		       (status && settled(status, value));
 	} while (!seen && os_now() < until);
-	pthread_mutex_lock(&device->lock);
+	lock_politely(device);
 	return seen;
 }
 
