@@ -45,8 +45,15 @@ typedef __s64 s64;
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define DIV_ROUND_UP(n, d) (((n) + (d) - 1) / (d))
 #define ALIGN(n, to) (DIV_ROUND_UP(n, to) * (to))
-#define min_t(type, a, b) ((type)(a) < (type)(b) ? (type)(a) : (type)(b))
-#define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
+#define min_t(type, a, b) pick_t(type, a, <, b, __COUNTER__)
+#define max_t(type, a, b) pick_t(type, a, >, b, __COUNTER__)
+#define pick_t(type, a, beats, b, n) pick_once(type, a, beats, b, n)
+#define pick_once(type, a, beats, b, n)              \
+	({                                           \
+		const type a_##n = (a), b_##n = (b); \
+                                                     \
+		a_##n beats b_##n ? a_##n : b_##n;   \
+	})
 #define container_of(pointer, type, member) \
 	((type *)((char *)(pointer) - offsetof(type, member)))
 

@@ -290,7 +290,7 @@ static void read_file(struct reader *r)
 		parse_integer(lex, UINT64_MAX);
 	vec_reserve(lex->pool, &r->text->files, number + 1);
 	r->text->files.count = max_t(u32, r->text->files.count, number + 1);
-	r->text->files.at[number] = path;
+	r->text->files.at[number] = path + (strncmp(path, "./", 2) ? 0 : 2);
 }
 
 static void read_directive(struct reader *r)

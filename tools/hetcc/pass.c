@@ -19,7 +19,8 @@ static const char *const cuda_mode[] = {
 };
 
 static const char *const device_code[] = {
-	"-gline-directives-only",
+	/* Messages name a file as the command line did. */
+	"-gline-directives-only", "-fdebug-compilation-dir=.",
 	/*
 	 * Fuses as an expression is written (the first product of a sum), before
 	 * the optimiser reorders it; the back end then fuses across statements.
