@@ -118,31 +118,6 @@ cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
 		cudart_error(hetacc_memory_set_data(*pointer, true)));
 }
 
-/* Access is granted by device, so it opens all that the pool's device holds. */
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
-				 const struct cudaMemAccessDesc *list,
-				 size_t count)
-{
-	int device;
-	cudaError_t err = STEPS(cudart_pool_device(pool, &device),
-				cudart_valid(list || !count));
-
-	for (size_t i = 0; i < count && !err; i++) {
-		int peer = list[i].location.id;
-
-		err = STEPS(
-			cudart_valid(list[i].location.type ==
-				     cudaMemLocationTypeDevice),
-			cudart_check_device(peer),
-			cudart_require(list[i].flags ==
-					       cudaMemAccessFlagsProtReadWrite,
-				       cudaErrorNotSupported));
-		if (!err && peer != device)
-			hetacc_device_set_peer(peer, device, true);
-	}
-	return cudart_leave(err);
-}
-
 cudaError_t cudart_ipc_share(struct cudart_event *event)
 {
 	return cudart_error(STEPS(

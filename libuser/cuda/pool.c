@@ -13,6 +13,7 @@
 
 struct CUmemPoolHandle_st {
 	int device;
+	atomic_uint open_to; /* a bit for each device */
 	size_t max_bytes; /* or 0 */
 	bool destroyed; /* it goes with its last live lease */
 	uint64_t attr[NR_ATTRIBUTES];
@@ -42,6 +43,7 @@ static cudaMemPool_t new_pool(int device)
 	if (!pool)
 		return NULL;
 	pool->device = device;
+	pool->open_to = 1U << device;
 	pool->attr[cudaMemPoolReuseFollowEventDependencies] = 1;
 	pool->attr[cudaMemPoolReuseAllowOpportunistic] = 1;
 	pool->attr[cudaMemPoolReuseAllowInternalDependencies] = 1;
@@ -454,6 +456,50 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool,
 	charge(pool, 0);
 	pthread_mutex_unlock(&lock);
 	return cudaSuccess;
+}
+
+static cudaError_t check_location(const struct cudaMemLocation *location)
+{
+	return STEPS(cudart_valid(location &&
+				  location->type == cudaMemLocationTypeDevice),
+		     cudart_check_device(location->id));
+}
+
+/* Access is granted by device, so it opens all that the pool's device holds. */
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
+				 const struct cudaMemAccessDesc *list,
+				 size_t count)
+{
+	cudaError_t err = STEPS(check_pool(pool), cudart_valid(list || !count));
+
+	for (size_t i = 0; i < count && !err; i++) {
+		int peer = list[i].location.id;
+
+		err = STEPS(
+			check_location(&list[i].location),
+			cudart_require(list[i].flags ==
+					       cudaMemAccessFlagsProtReadWrite,
+				       cudaErrorNotSupported));
+		if (!err && peer != pool->device) {
+			hetacc_device_set_peer(peer, pool->device, true);
+			pool->open_to |= 1U << peer;
+		}
+	}
+	return cudart_leave(err);
+}
+
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags,
+				 cudaMemPool_t pool,
+				 struct cudaMemLocation *location)
+{
+	cudaError_t err = STEPS(check_pool(pool), cudart_valid(flags),
+				check_location(location));
+
+	if (!err)
+		*flags = pool->open_to >> location->id & 1 ?
+				 cudaMemAccessFlagsProtReadWrite :
+				 cudaMemAccessFlagsProtNone;
+	return cudart_leave(err);
 }
 
 cudaError_t cudart_pool_device(cudaMemPool_t pool, int *device)

@@ -222,6 +222,9 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool,
 				    enum cudaMemPoolAttr attr, void *value);
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool,
 				    enum cudaMemPoolAttr attr, void *value);
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags,
+				 cudaMemPool_t pool,
+				 struct cudaMemLocation *location);
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
 				 const struct cudaMemAccessDesc *list,
 				 size_t count);

@@ -134,9 +134,32 @@ static void peers()
 	assert(peek(first) == 10);
 }
 
+static void pool_opened_to_peer()
+{
+	cudaMemAccessDesc peer = { { cudaMemLocationTypeDevice, 1 },
+				   cudaMemAccessFlagsProtReadWrite };
+	cudaMemAccessFlags flags;
+	cudaMemPool_t pool;
+	int *p, three = 3;
+
+	CHECK(cudaDeviceGetMemPool(&pool, 0));
+	CHECK(cudaMemPoolGetAccess(&flags, pool, &peer.location));
+	assert(flags == cudaMemAccessFlagsProtNone);
+	CHECK(cudaSetDevice(1));
+	CHECK(cudaDeviceReset());
+	CHECK(cudaMemPoolSetAccess(pool, &peer, 1));
+	CHECK(cudaMemPoolGetAccess(&flags, pool, &peer.location));
+	assert(flags == peer.flags);
+	CHECK(cudaMallocFromPoolAsync(&p, sizeof(*p), pool, 0));
+	CHECK(cudaMemcpy(p, &three, sizeof(three), H2D));
+	add<<<1, 1>>>(p, p);
+	assert(peek(p) == 6);
+}
+
 int main()
 {
 	processes();
 	copy_from_busy_peer();
 	peers();
+	pool_opened_to_peer();
 }

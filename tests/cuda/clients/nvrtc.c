@@ -10,8 +10,9 @@
 static const char source[] =
 	"#include \"own/factor.h\"\n"
 	"__device__ int total;\n"
+	"static __constant__ int more;\n"
 	"int times(int x) { return x * FACTOR + OFFSET; }\n"
-	"template <int N> __global__ void put() { total = times(N); }\n";
+	"template <int N> __global__ void put() { total = times(N) + more; }\n";
 
 static void runs(void)
 {
@@ -21,7 +22,7 @@ static void runs(void)
 	const char *kernel, *variable;
 	nvrtcProgram program;
 	CUfunction function;
-	CUdeviceptr total;
+	CUdeviceptr total, more;
 	CUmodule module;
 	size_t size;
 	char *ptx;
@@ -44,10 +45,12 @@ static void runs(void)
 	assert(!cuModuleLoadData(&module, ptx));
 	assert(!cuModuleGetFunction(&function, module, kernel));
 	assert(!cuModuleGetGlobal(&total, NULL, module, variable));
+	assert(!cuModuleGetGlobal(&more, NULL, module, "more"));
+	assert(!cuMemsetD32(more, 100, 1));
 	assert(!cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL,
 			       NULL));
 	assert(!cuMemcpyDtoH(&value, total, sizeof(value)));
-	assert(value == 43);
+	assert(value == 143);
 	assert(cuModuleLoadData(&module, "\177ELF") ==
 	       CUDA_ERROR_NO_BINARY_FOR_GPU);
 	assert(!nvrtcDestroyProgram(&program));
