@@ -7,6 +7,8 @@ FUZZ_SECONDS ?= 900
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
 	      -fno-sanitize-recover=all
 COVERAGE_FLAGS := -fprofile-instr-generate -fcoverage-mapping
+# Forced inlining changes no line's count, and takes most of the time to compile.
+COVERAGE_CFLAGS := -O0 -D__always_inline__=__unused__ $(COVERAGE_FLAGS)
 
 $(FUZZERS): $(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o \
 		$(call objects,tests/fuzz/lib/*.c) $(B)/lib/libfuzzed.a
@@ -32,7 +34,7 @@ fuzz:
 coverage:
 	@tools/deps build fuzz
 	@$(MAKE) $(PARALLEL) B=$(B)/coverage CC=$(CLANG) WARNINGS= \
-		CFLAGS='-O1 $(COVERAGE_FLAGS)' LDFLAGS='$(COVERAGE_FLAGS)' \
+		CFLAGS='$(COVERAGE_CFLAGS)' LDFLAGS='$(COVERAGE_FLAGS)' \
 		test-programs fuzz-targets
 	@B=$(B)/coverage tests/coverage $(B)/fuzz/corpus
 

@@ -29,6 +29,9 @@
 #define WARNINGS                                                        \
 	"WARNING:|BUG:|BUG at|BUG [^ ]+ \\(|Oops:|UBSAN:|Kernel panic|" \
 	"INFO: (task|rcu|trying)|cut here"
+/* On a busy host a kernel can mismeasure its timer, and then stalls. */
+#define MISTIMED "APIC timer disabled due to verification failure"
+#define BOOT_TRIES 10
 #define SET_UP_SECONDS 300 /* to boot, and again to unload */
 #define LOG_BYTES 65536
 
@@ -43,7 +46,7 @@ struct guest {
 	const struct guest_config *config;
 	struct pollfd watch[WATCH_COUNT];
 	int status; /* the command's, or -1 */
-	bool booted, ready, started, warned, done;
+	bool booted, ready, started, warned, done, mistimed;
 	char *failure;
 	char *job;
 	size_t job_bytes, job_sent;
@@ -92,6 +95,7 @@ static void guest_start(struct guest *guest)
 	setpgid(pid, 0);
 	if (!pid) {
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		signal(SIGPIPE, SIG_DFL);
 		dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
 		dup2(console[1], STDOUT_FILENO);
 		dup2(channel[1], 3);
@@ -162,6 +166,11 @@ static void console_line(struct guest *guest, const char *line)
 	if (guest->config->verbose)
 		fprintf(stderr, "%s\n", line);
 	if (!mark) {
+		if (!guest->ready && strstr(line, MISTIMED)) {
+			guest->mistimed = true;
+			guest->failure = format_string(
+				"the host is too busy for the guest to keep time");
+		}
 		if (!strstr(line, "module taints kernel"))
 			log_line(guest, line);
 		return;
@@ -313,27 +322,36 @@ static int guest_judge(const struct guest *guest, int number)
 
 int guest_run(const struct guest_config *config)
 {
-	struct guest guest = { .config = config, .status = -1 };
-	int number, status;
+	int status = -1;
 
 	/* A closed standard stream must not come back as the channel. */
 	for (int fd = 0; fd < 3; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", O_RDWR);
-	regcomp(&guest.warnings, WARNINGS, REG_EXTENDED | REG_NOSUB);
-	guest_start(&guest);
-	catch_signals();
-	guest_relay(&guest);
-	number = caught;
-	guest_stop();
 
-	if (number && number != SIGALRM) {
-		signal(number, SIG_DFL);
-		raise(number);
+	for (int tries = 1; status < 0; tries++) {
+		struct guest guest = { .config = config, .status = -1 };
+		int number;
+
+		regcomp(&guest.warnings, WARNINGS, REG_EXTENDED | REG_NOSUB);
+		guest_start(&guest);
+		catch_signals();
+		guest_relay(&guest);
+		number = caught;
+		guest_stop();
+
+		if (number && number != SIGALRM) {
+			signal(number, SIG_DFL);
+			raise(number);
+		}
+		if (!guest.mistimed || tries == BOOT_TRIES)
+			status = guest_judge(&guest, number);
+		/* Only guest_stop()'s own alarm is forgotten. */
+		if (caught == SIGALRM)
+			caught = 0;
+		regfree(&guest.warnings);
+		free(guest.failure);
+		free(guest.job);
 	}
-	status = guest_judge(&guest, number);
-	regfree(&guest.warnings);
-	free(guest.failure);
-	free(guest.job);
 	return status;
 }
