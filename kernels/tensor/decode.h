@@ -364,13 +364,13 @@ static enum hetacc_tensor_result refuse(struct run *run, u32 code)
 /* Returns HETACC_TENSOR_MORE if the descriptor at @address has work to do. */
 static enum hetacc_tensor_result decode(struct run *run, u64 address)
 {
-	const struct hetacc_tensor_desc *theirs;
+	const u8 *theirs; /* at any alignment */
 	struct work *work = run->work;
 	struct hetacc_tensor_desc *desc = &work->desc;
 	u32 level, code;
 
-	theirs = hetacc_engine_reach(run->engine, address, sizeof(*theirs),
-				     false);
+	theirs =
+		hetacc_engine_reach(run->engine, address, sizeof(*desc), false);
 	if (!theirs)
 		return HETACC_TENSOR_FAULT;
 
@@ -382,8 +382,7 @@ static enum hetacc_tensor_result decode(struct run *run, u64 address)
 	desc->loops = hetacc_nospec(desc->loops, HETACC_TENSOR_MAX_LOOPS + 1);
 	for (level = 0; level < desc->loops; level++)
 		memcpy(&desc->loop[level],
-		       (const u8 *)theirs +
-			       offsetof(struct hetacc_tensor_desc, loop) +
+		       theirs + offsetof(struct hetacc_tensor_desc, loop) +
 			       level * sizeof(*desc->loop),
 		       sizeof(*desc->loop));
 	__asm__ volatile("" ::: "memory");
