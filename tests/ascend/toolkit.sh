@@ -68,7 +68,7 @@ using namespace AscendC;
 __global__ __aicore__ void wide()
 {
 	LocalTensor<TYPE> ub(TPosition::VECIN, 255 << 10, 16);
-	Abs(ub, ub, 16);
+	Exp(ub, ub, 16);
 	DataCopyPad(GlobalTensor<TYPE>(), ub, { 1, 2, 0, 0, 0 });
 }
 int main()
@@ -80,6 +80,7 @@ int main()
 EOF
 export SOC_VERSION=Ascend310P3
 refuses "the 310P has no bfloat16_t" hetcc -DTYPE=bfloat16_t wide.asc
+refuses "no matching function for call to 'Exp'" hetcc -DTYPE=int wide.asc
 hetcc -DTYPE=half wide.asc -o wide
 refuses "DataCopyPad: the 310P does not have it" ./wide
 npu-smi info | grep '| 0 *| 310P3 '

@@ -16,6 +16,7 @@
 	{                                                                     \
 		using namespace hetacc_ascend;                                \
                                                                               \
+		static_assert(!std::is_integral_v<T>, #name " takes floats"); \
 		map(what, count, view_of(#name, "dst", dst),                  \
 		    view_of(#name, "src", src));                              \
 	}                                                                     \

@@ -34,11 +34,15 @@ struct expression {
 } // namespace AscendC::hetacc_ascend
 
 /*
- * The rows below give an operation's name, its tensor operation, and the operands
- * of that in terms of d (dst), x (the first source) and y (the second, or the
- * scalar). T is the type of dst, and U that of the sources.
+ * The rows below give an operation's name, its types, its tensor operation, and
+ * the operands of that in terms of d (dst), x (the first source) and y (the
+ * second, or the scalar). T is the type of dst, and U that of the sources.
  */
 #define HETACC_ASCEND_SAME typename T, bool isSetMask = true, typename U = T
+#define HETACC_ASCEND_FLOAT \
+	HETACC_ASCEND_SAME, typename = std::enable_if_t<!std::is_integral_v<T>>
+#define HETACC_ASCEND_WHOLE \
+	HETACC_ASCEND_SAME, typename = std::enable_if_t<std::is_integral_v<T>>
 #define HETACC_ASCEND_MIXED typename T, typename U, bool isSetMask = true
 
 #define HETACC_ASCEND_BINARY(name, types, what, ...)                           \
@@ -106,8 +110,8 @@ struct expression {
 		map<isSetMask>(#name, what, mask, repeats, __VA_ARGS__);       \
 	}
 
-#define HETACC_ASCEND_UNARY(name, what, ...)                                  \
-	template <typename T, bool isSetMask = true>                          \
+#define HETACC_ASCEND_UNARY(name, types, what, ...)                           \
+	template <HETACC_ASCEND_##types>                                      \
 	HETACC_DEVICE void name(const LocalTensor<T> &dst,                    \
 				const LocalTensor<T> &src, uint32_t count)    \
 	{                                                                     \
@@ -117,7 +121,7 @@ struct expression {
                                                                               \
 		map(what, count, __VA_ARGS__);                                \
 	}                                                                     \
-	template <typename T, bool isSetMask = true>                          \
+	template <HETACC_ASCEND_##types>                                      \
 	HETACC_DEVICE void name(const LocalTensor<T> &dst,                    \
 				const LocalTensor<T> &src,                    \
 				hetacc_ascend::mask_argument mask,            \
@@ -175,19 +179,19 @@ HETACC_ASCEND_SCALAR(Adds,        SAME,  ADD,   d, x, y)
 HETACC_ASCEND_SCALAR(Muls,        SAME,  MUL,   d, x, y)
 HETACC_ASCEND_SCALAR(Maxs,        SAME,  MAX,   d, x, y)
 HETACC_ASCEND_SCALAR(Mins,        SAME,  MIN,   d, x, y)
-HETACC_ASCEND_SCALAR(LeakyRelu,   SAME,  LEAKY, d, x, y)
-HETACC_ASCEND_SCALAR(ShiftLeft,   SAME,  SHL,   d, x, y)
-HETACC_ASCEND_SCALAR(ShiftRight,  SAME,  SHR,   d, x, y)
+HETACC_ASCEND_SCALAR(LeakyRelu,   FLOAT, LEAKY, d, x, y)
+HETACC_ASCEND_SCALAR(ShiftLeft,   WHOLE, SHL,   d, x, y)
+HETACC_ASCEND_SCALAR(ShiftRight,  WHOLE, SHR,   d, x, y)
 HETACC_ASCEND_SCALAR(Axpy,        MIXED, chain(MUL, ADD), d, x, y, d)
 
-HETACC_ASCEND_UNARY(Abs,          ABS,   d, x)
-HETACC_ASCEND_UNARY(Exp,          EXP,   d, x)
-HETACC_ASCEND_UNARY(Ln,           LOG,   d, x)
-HETACC_ASCEND_UNARY(Sqrt,         SQRT,  d, x)
-HETACC_ASCEND_UNARY(Rsqrt,        RSQRT, d, x)
-HETACC_ASCEND_UNARY(Reciprocal,   DIV,   d, scalar<T>(1), x)
-HETACC_ASCEND_UNARY(Relu,         MAX,   d, x, scalar<T>(0))
-HETACC_ASCEND_UNARY(Not,          XOR,   as_bits(d), as_bits(x), scalar<raw_t<T>>(-1))
+HETACC_ASCEND_UNARY(Abs,          SAME,  ABS,   d, x)
+HETACC_ASCEND_UNARY(Exp,          FLOAT, EXP,   d, x)
+HETACC_ASCEND_UNARY(Ln,           FLOAT, LOG,   d, x)
+HETACC_ASCEND_UNARY(Sqrt,         FLOAT, SQRT,  d, x)
+HETACC_ASCEND_UNARY(Rsqrt,        FLOAT, RSQRT, d, x)
+HETACC_ASCEND_UNARY(Reciprocal,   FLOAT, DIV,   d, scalar<T>(1), x)
+HETACC_ASCEND_UNARY(Relu,         SAME,  MAX,   d, x, scalar<T>(0))
+HETACC_ASCEND_UNARY(Not,          SAME,  XOR,   as_bits(d), as_bits(x), scalar<raw_t<T>>(-1))
 
 HETACC_ASCEND_OPERATOR(+, ADD)
 HETACC_ASCEND_OPERATOR(-, SUB)
