@@ -126,6 +126,7 @@ struct hetacc_footprint {
  * @spacing: HETACC_AT_ROWS or HETACC_AT_SPOTS
  * @contiguous: whether the whole wave is one row
  * @far: whether the region is likely to miss the cache
+ * @zeros: in place of padding, which could bring bytes of the host's stack
  *
  * While @steps, @fixed and @extent stay as they are, the step needs one comparison to know
  * that it is in bounds. A route holds for one slice.
@@ -147,7 +148,12 @@ struct hetacc_route {
 	u8 spacing;
 	bool contiguous;
 	bool far;
+	u8 zeros[47];
 };
+
+_Static_assert(offsetof(struct hetacc_route, zeros[47]) ==
+		       sizeof(struct hetacc_route),
+	       "a route has no padding");
 
 enum hetacc_path_state {
 	HETACC_PATH_READY,

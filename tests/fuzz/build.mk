@@ -4,11 +4,12 @@
 
 FUZZERS := $(patsubst tests/fuzz/%.c,$(B)/fuzzers/%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 900
-FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
-	      -fno-sanitize-recover=all
+# The engine's specialised copies would take minutes to instrument.
+NO_FORCED_INLINING := -D__always_inline__=__unused__
+FUZZ_FLAGS := -O1 -gline-tables-only $(NO_FORCED_INLINING) \
+	      -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 COVERAGE_FLAGS := -fprofile-instr-generate -fcoverage-mapping
-# Forced inlining changes no line's count, and takes most of the time to compile.
-COVERAGE_CFLAGS := -O0 -D__always_inline__=__unused__ $(COVERAGE_FLAGS)
+COVERAGE_CFLAGS := -O0 $(NO_FORCED_INLINING) $(COVERAGE_FLAGS)
 
 $(FUZZERS): $(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o \
 		$(call objects,tests/fuzz/lib/*.c) $(B)/lib/libfuzzed.a
