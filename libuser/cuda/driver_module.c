@@ -176,25 +176,6 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module,
 				  (struct hetacc_kernel **)function)));
 }
 
-/* nvcc leaves the name of a static variable as it is, and clang does not. */
-static cudaError_t find_variable(struct hetacc_module *module, const char *name,
-				 void **address, size_t *bytes)
-{
-	int device = cudart_thread.device;
-	enum hetacc_status status =
-		hetacc_variable_by_name(module, name, device, address, bytes);
-	char *mangled;
-
-	if (status != HETACC_ERROR_NOT_FOUND)
-		return cudart_error(status);
-	if (asprintf(&mangled, "_ZL%zu%s", strlen(name), name) < 0)
-		return cudaErrorMemoryAllocation;
-	status = hetacc_variable_by_name(module, mangled, device, address,
-					 bytes);
-	free(mangled);
-	return cudart_error(status);
-}
-
 CUresult cuModuleGetGlobal(CUdeviceptr *pointer, size_t *bytes, CUmodule module,
 			   const char *name)
 {
@@ -202,8 +183,9 @@ CUresult cuModuleGetGlobal(CUdeviceptr *pointer, size_t *bytes, CUmodule module,
 	size_t size = 0;
 	CUresult result =
 		in_context(check_name(module, name),
-			   find_variable((struct hetacc_module *)module, name,
-					 &address, &size));
+			   cudart_error(hetacc_variable_by_name(
+				   (struct hetacc_module *)module, name,
+				   cudart_thread.device, &address, &size)));
 
 	if (!result && pointer)
 		*pointer = (uintptr_t)address;

@@ -297,9 +297,9 @@ static nvrtcResult compile(nvrtcProgram program, const char *folder, int count,
 	    !PATH_OF(log, "%s/log", folder) || !write_files(program, folder))
 		return NVRTC_ERROR_INTERNAL_ERROR;
 
-	const char *const fixed[] = { hetcc,   "-cubin", source,
-				      "-o",    ptx,	 "-I",
-				      include, "-I",	 dirname(beside) };
+	const char *const fixed[] = { hetcc,   "-ptx", source,
+				      "-o",    ptx,    "-I",
+				      include, "-I",   dirname(beside) };
 
 	argv = calloc(ARRAY_SIZE(fixed) + count + 1, sizeof(*argv));
 	if (!argv)

@@ -49,11 +49,8 @@ static void to_linker_words(struct request *request, const char *as,
 /* clang-format off */
 static const struct option_row nvcc_options[] = {
 	/* PTX is the only form of device code, so it stands for the others. */
-	{ "-ptx --ptx",			FLAG,	set_goal, "-ptx" },
-	/* These are for loading, and the host may look up a static variable. */
-	{ "-cubin --cubin -fatbin --fatbin",
-					FLAG,	parse_words,
-			"-ptx -Xdevice=-fkeep-persistent-storage-variables" },
+	{ "-ptx --ptx -cubin --cubin -fatbin --fatbin",
+					FLAG,	set_goal, "-ptx" },
 	{ "-dlink --device-link",	FLAG,	set_goal, "-dlink" },
 	{ "-lib --lib",			FLAG,	set_goal, "-lib" },
 	{ "-dc --device-c",		FLAG,	parse_words, "-rdc=true -c" },
