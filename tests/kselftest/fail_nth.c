@@ -118,7 +118,8 @@ CLIENT_TEST_TIMEOUT(every_ioctl, 240)
 		int failures = sweep_request(injector, kind);
 
 		TH_LOG("%s failed in %d ways", kind->name, failures);
-		EXPECT_ROW(kind->name, true, failures >= 2);
+		/* At the least, copying the struct in and out can fail. */
+		EXPECT_ROW(kind->name, true, failures >= 1 + kind->replies);
 	}
 }
 
@@ -150,7 +151,8 @@ CLIENT_TEST(open_and_mmap)
 		munmap(page, PAGE);
 		ASSERT_EQ(before, holdings());
 	}
-	EXPECT_GE(failures, 20);
+	/* At the least, the client and each page of its status array. */
+	EXPECT_GE(failures, 1 + 16);
 	ASSERT_EQ(0, destroy(client, made.buffer));
 	EXPECT_EQ(0, read_number(SYSFS "memory_used"));
 }
