@@ -216,6 +216,11 @@ static void test_code(void)
 			 "mov.u32 r0, r1; setp.lt.u32 p, r0, 9; @p bra L;"),
 		  " 1  join r0\n     2  st.32 [8], r0\n     3  add.32 r0, r0, 1\n"
 		  "     4  cmp.32 lt.u p0, r0, 9\n     5  bra.if p0, @1\n     6  join\n" },
+		/* Each join of a callee has what its caller still needs. */
+		{ ".func f() {}" KERNEL(
+			  "ld.b32 r0, [8]; mov.u64 d0, f; T: .calltargets f;"
+			  "call d0, T; st.b32 [8], r0;"),
+		  " 6  join r0\n     7  ret\n" },
 		{ KERNEL("hetacc.log.f32 f0, 0f40000000; hetacc.note d0, 1, 2, 77;"
 			 "hetacc.trap f0, 5;"),
 		  " 1  note #77 0, 1, 2\n     2  trap r0, 5\n" },
