@@ -110,8 +110,7 @@ static void rewrite_function(struct rewriter *rewriter, size_t at,
 
 	source->items[at].text = format("__attribute__((%s)) %s", attributes,
 					inlines ? "inline" : "");
-	if (!token_is(source, list, "(") || !token_is(source, body, "{") ||
-	    end == source->count)
+	if (!token_is(source, list, "(") || !token_is(source, body, "{"))
 		return;
 	first = format("%s%s", constants_for(source, list, body, end),
 		       strcmp(attributes, "global") ? "" : rewriter->prologue);
@@ -198,15 +197,17 @@ static void rewrite_literal(struct token *token)
 static void rewrite_assembly(struct tokens *source, size_t at)
 {
 	size_t open = tokens_find(source, at, STRINGS("(", ";"));
+	size_t close = tokens_closer(source, open);
 	const char *text;
 
-	if (!token_is(source, open, "(") || !token_is(source, open + 2, ")"))
+	if (!token_is(source, open, "(") || close == source->count ||
+	    (close != open + 2 && !token_is(source, open + 2, ":")))
 		return;
 	text = source->items[open + 1].text;
 	if (!starts_with(text, "\"sync;") ||
 	    text[6 + strspn(text + 6, " \\nt")] != '"')
 		return;
-	while (at <= open + 1)
+	while (at < close)
 		source->items[at++].text = "";
 	source->items[open - 1].text = "__sync";
 	source->items[open].text = "(";
