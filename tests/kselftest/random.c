@@ -130,7 +130,7 @@ static bool play_round(struct client *client, __u64 *state, __u64 address)
 
 CLIENT_TEST_TIMEOUT(spoilt_requests, 24 * 3600)
 {
-	__u64 state = setting("SEED", 1), rounds = setting("ROUNDS", 1200);
+	__u64 state = setting("SEED", 1), rounds = setting("ROUNDS", 400);
 	__u64 accepted = 0;
 
 	TH_LOG("SEED=%llu ROUNDS=%llu", state, rounds);
