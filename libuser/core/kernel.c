@@ -157,9 +157,9 @@ static enum hetacc_status note_resources(struct hetacc_kernel *kernel,
 			const struct ptx_placement *one =
 				&translation->placements[i];
 
-			placements[i] = (struct hetacc_placement){
-				name, one->address, one->bytes
-			};
+			placements[i] = (struct hetacc_placement){ name,
+								   one->address,
+								   one->bytes };
 			name = stpcpy(name, one->name) + 1;
 		}
 		use->placements = placements;

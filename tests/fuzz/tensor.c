@@ -149,6 +149,21 @@ static void choose_loops(struct hetacc_tensor_desc *desc, bool apart)
 	}
 }
 
+/* TARGET starts with small numbers, which serve as the lists. */
+static void shape_merge(struct hetacc_tensor_desc *desc)
+{
+	desc->count = 1 + choose(HETACC_TENSOR_MAX_RECORD);
+	desc->mod = choose(desc->count);
+	desc->arg = choose(1000);
+	desc->form[HETACC_TENSOR_B] = HETACC_TENSOR_U32;
+	desc->operand[HETACC_TENSOR_B] = buffers[TARGET].address + choose(1100);
+	desc->loops = 1;
+	desc->loop[0] = (struct hetacc_tensor_loop){
+		.count = choose(70),
+		.stride = { desc->count * sizeof(float) },
+	};
+}
+
 static void choose_descriptor(struct hetacc_tensor_desc *desc, bool apart)
 {
 	const struct rule *rule;
@@ -180,6 +195,8 @@ static void choose_descriptor(struct hetacc_tensor_desc *desc, bool apart)
 					       apart);
 	}
 	choose_loops(desc, apart);
+	if (desc->op == HETACC_TENSOR_OP_MERGE)
+		shape_merge(desc);
 	while (!apart && one_in(4))
 		((u8 *)desc)[choose(sizeof(*desc))] ^= choose(256);
 }

@@ -86,6 +86,7 @@ void client_begin(struct hetacc_context *context)
 		rig_map(context, &mappings[i], buffers[i].address, hosts[i],
 			buffers[i].bytes, buffers[i].flags);
 	}
+	memcpy(hosts[TARGET], hosts[SOURCE], buffers[TARGET].bytes);
 }
 
 /*

@@ -215,6 +215,19 @@ static u16 choose_opcode(void)
 	return op;
 }
 
+/* Loads of neighbouring words from rows far apart, which the engine shares. */
+static void emit_neighbours(struct hetacc_insn insn)
+{
+	u32 first = insn.imm;
+
+	insn.mod = HETACC_MEM(2 + choose(4), 0);
+	for (u32 count = 2 + choose(3); count; count--) {
+		emit(0, 0, 0, 0, 0, 0)[0] = insn;
+		insn.dst = choose_operand(ARG_R, true);
+		insn.imm = first + 4 * (1 + choose(3));
+	}
+}
+
 static void emit_random(void)
 {
 	struct hetacc_insn insn = { .op = choose_opcode() };
@@ -247,7 +260,10 @@ static void emit_random(void)
 		if (row->c == ARG_R)
 			insn.c = IN(IN_ALL);
 	}
-	emit(0, 0, 0, 0, 0, 0)[0] = insn;
+	if (insn.op == HETACC_OP_LD_32 && insn.a == IN(IN_SOURCE) && one_in(2))
+		emit_neighbours(insn);
+	else
+		emit(0, 0, 0, 0, 0, 0)[0] = insn;
 }
 
 static u32 nth_join(u32 n, u32 from)
