@@ -2,25 +2,34 @@
 /* One slice of a slot: it starts blocks there, and gives their waves turns. */
 #include "engine.h"
 #include "grid.h"
+#include "observer.h"
 
 /*
  * Fuel only estimates time: a cache miss or a subnormal can make a step many
  * times dearer. So a slice gets a little at a time, until the cycle counter says
  * that about a fifth of a millisecond has gone.
  */
-#define FUEL_RATION 6000
 #define SLICE_CYCLES 500000
 
 /* How often every wave of a block may spin before other blocks get a turn. */
 #define SPIN_ROUNDS 8
 
+#ifndef __KERNEL__
+const struct hetacc_observer *hetacc_observer;
+#endif
+
+/* An observed slice takes its ration as a debt. */
 bool hetacc_refuel(struct hetacc_engine *e)
 {
-	if (hetacc_cycles() - e->started > SLICE_CYCLES) {
-		e->stop = HETACC_STOP_TIME;
-		return false;
+	if (!hetacc_observer || e->fuel < -HETACC_FUEL_RATION) {
+		if (hetacc_cycles() - e->started > SLICE_CYCLES) {
+			e->stop = HETACC_STOP_TIME;
+			return false;
+		}
+		e->fuel = hetacc_observer ? -1 : HETACC_FUEL_RATION;
 	}
-	e->fuel = FUEL_RATION;
+	if (hetacc_observer)
+		hetacc_observer->step(e);
 	return true;
 }
 
@@ -301,6 +310,8 @@ static enum hetacc_stop run_slot(struct hetacc_engine *e)
 
 	while (!e->stop) {
 		if (!e->block->alive) {
+			if (hetacc_observer)
+				hetacc_observer->vacant(e);
 			if (!start_block(e))
 				return HETACC_STOP_DONE;
 			wakings = 0;
@@ -323,7 +334,7 @@ void hetacc_grid_run(struct hetacc_work *work)
 	struct hetacc_engine e = {
 		.block = hetacc_slot(job, work->part),
 		.steps = job->program->steps,
-		.fuel = FUEL_RATION,
+		.fuel = hetacc_observer ? -1 : HETACC_FUEL_RATION,
 		.plain = job->cmd.launch.flags & HETACC_LAUNCH_PLAIN,
 		.started = hetacc_cycles(),
 		.work = work,
@@ -332,6 +343,8 @@ void hetacc_grid_run(struct hetacc_work *work)
 	};
 
 	hetacc_regions_init(&e);
+	if (hetacc_observer)
+		hetacc_observer->slice(&e);
 	if (!e.seat->prepared)
 		prepare_slot(&e);
 	e.seat->stop = run_slot(&e);

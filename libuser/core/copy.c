@@ -9,6 +9,7 @@
  */
 #include <stdlib.h>
 
+#include "libuser/check/check.h"
 #include "memory.h"
 #include "scratch.h"
 #include "services.h"
@@ -58,6 +59,13 @@ static enum hetacc_status side_refuse(enum hetacc_status status,
 	fclose(out);
 	hetacc_error(status, "cannot %s %zu bytes at %p: %s",
 		     write ? "write" : "read", bytes, side->pointer, where);
+	if (status == HETACC_ERROR_RANGE)
+		check_faulted(&(struct check_fault){
+			.status = HETACC_ERROR_ADDRESS,
+			.what = "out-of-bounds copy or fill",
+			.who = "",
+			.why = where,
+		});
 	free(where);
 	return status;
 }
@@ -315,6 +323,9 @@ static enum hetacc_status transfer_run(struct hetacc_stream *stream,
 	status = side_resolve(&transfer->dst, transfer, true);
 	if (!status && !transfer->fill)
 		status = side_resolve(&transfer->src, transfer, false);
+	if (!status && transfer->dst.on_device)
+		check_written(transfer->dst.pointer, transfer->width,
+			      transfer->height, transfer->dst.pitch);
 	status = status ?: transfer_route(stream, transfer);
 	chunk_put(transfer->dst.chunk);
 	chunk_put(transfer->src.chunk);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "libuser/check/check.h"
 #include "embedded.h"
 
 /* The private form follows, at the next multiple of PROGRAM_ALIGN. */
@@ -66,6 +67,7 @@ int embedded_program_load(struct embedded *device, void *data)
 	program->refs = 1;
 	program->core =
 		hetacc_program_load((u8 *)program + PROGRAM_ALIGN, image);
+	check_loaded(image, program->core);
 	err = id_add(&device->ids, OBJECT_PROGRAM, program, &args->program);
 	if (err)
 		free(program);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "libuser/check/check.h"
 #include "memory.h"
 #include "stream.h"
 
@@ -79,6 +80,7 @@ enum hetacc_status hetacc_export(const void *pointer,
 	status = status ?: chunk_export(allocation->piece.chunk);
 	if (status)
 		return status;
+	check_written(allocation->info.base, allocation->info.bytes, 1, 0);
 	chunk = allocation->piece.chunk;
 	fields = (struct token){
 		.magic = TOKEN_MAGIC,

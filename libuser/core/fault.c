@@ -7,6 +7,7 @@
  */
 #include <stdlib.h>
 
+#include "libuser/check/check.h"
 #include "libuser/headers/hetacc/trap.h"
 #include "memory.h"
 #include "module.h"
@@ -64,8 +65,9 @@ static enum hetacc_status fault_status(const struct hetacc_fault *fault)
 	return HETACC_ERROR_CANCELLED;
 }
 
-static void print_what(FILE *out, const struct hetacc_fault *fault)
+static void print_what(FILE *out, const struct scene *scene)
 {
+	const struct hetacc_fault *fault = &scene->fault;
 	const char *how = "out-of-bounds";
 
 	if (fault->kind == HETACC_FAULT_READ_ONLY) {
@@ -260,7 +262,7 @@ static void print_scene(FILE *out, const struct scene *scene)
 	bool located = scene->kernel &&
 		       scene->fault.kind < HETACC_FAULT_DEPENDENCY;
 
-	print_what(out, &scene->fault);
+	print_what(out, scene);
 	if (scene->kernel)
 		fprintf(out, " in kernel %s", scene->kernel->info.pretty_name);
 	else
@@ -273,6 +275,39 @@ static void print_scene(FILE *out, const struct scene *scene)
 		fputs(": ", out);
 	}
 	print_why(out, scene);
+}
+
+static char *text_of(void (*print)(FILE *out, const struct scene *scene),
+		     const struct scene *scene, char *text, size_t bytes)
+{
+	FILE *out = fmemopen(memset(text, 0, bytes), bytes - 1, "w");
+
+	if (out) {
+		print(out, scene);
+		fclose(out);
+	}
+	return text;
+}
+
+/* Returns whether `hetacc check` will report it. */
+static bool tell_checker(const struct scene *scene)
+{
+	char what[128], who[128], why[2048];
+	struct check_fault fault = {
+		.status = fault_status(&scene->fault),
+		.what = text_of(print_what, scene, what, sizeof(what)),
+		.who = "",
+		.why = text_of(print_why, scene, why, sizeof(why)),
+	};
+
+	if (scene->kernel)
+		fault.kernel = scene->kernel->info.pretty_name;
+	if (scene->kernel && scene->fault.kind < HETACC_FAULT_DEPENDENCY) {
+		fault.line = line_at(scene, scene->fault.pc) ?:
+				     line_at(scene, scene->fault.caller);
+		fault.who = text_of(print_who, scene, who, sizeof(who));
+	}
+	return check_faulted(&fault);
 }
 
 static void fault_describe(struct queue *queue,
@@ -296,7 +331,8 @@ static void fault_describe(struct queue *queue,
 	if (out) {
 		print_scene(out, &scene);
 		fclose(out);
-		fprintf(stderr, "hetacc: %s\n", failure.message);
+		if (!tell_checker(&scene))
+			fprintf(stderr, "hetacc: %s\n", failure.message);
 	}
 	failure.where.kernel = scene.kernel;
 	memcpy(failure.where.block, fault->block, sizeof(fault->block));

@@ -2,6 +2,7 @@
 /* Kernels: finding them, translating them, and loading them onto a device. */
 #include <stdlib.h>
 
+#include "libuser/check/check.h"
 #include "kernels/program.h"
 #include "module.h"
 #include "trace.h"
@@ -134,6 +135,22 @@ struct hetacc_kernel *kernel_with_id(const struct device *device, u32 id,
 	return NULL;
 }
 
+/* What the checker has added to a window, which the program is not to see. */
+static u32 guards_in(const struct ptx_program *translation, u32 window,
+		     u32 bytes)
+{
+	u32 guard = check_guard_bytes(), total = 0;
+
+	for (size_t i = 0; i < translation->nr_placements; i++) {
+		const struct ptx_placement *one = &translation->placements[i];
+
+		if (one->bytes && one->address >= window &&
+		    one->address - window + one->bytes + guard <= bytes)
+			total += guard;
+	}
+	return total;
+}
+
 static enum hetacc_status note_resources(struct hetacc_kernel *kernel,
 					 const struct ptx_program *translation)
 {
@@ -169,8 +186,12 @@ static enum hetacc_status note_resources(struct hetacc_kernel *kernel,
 	use->registers =
 		image->regs[HETACC_CLASS_R] + 2 * image->regs[HETACC_CLASS_D];
 	use->local_bytes = image->local_bytes;
-	use->shared_bytes = image->shared_bytes;
-	use->cluster_bytes = image->cluster_bytes;
+	use->shared_bytes = image->shared_bytes -
+			    guards_in(translation, HETACC_WINDOW_SHARED,
+				      image->shared_bytes);
+	use->cluster_bytes = image->cluster_bytes -
+			     guards_in(translation, HETACC_WINDOW_CLUSTER,
+				       image->cluster_bytes);
 	use->constant_bytes = 0;
 	for (size_t i = 0; i < module->nr_variables; i++)
 		if (module->variables[i].constant)
@@ -184,7 +205,8 @@ static enum hetacc_status translate(struct hetacc_kernel *kernel,
 				    struct ptx_program **translation)
 {
 	struct hetacc_module *module = kernel->info.module;
-	struct ptx_options options = { .plain = plain_mode() };
+	struct ptx_options options = { .plain = plain_mode(),
+				       .guard_bytes = check_guard_bytes() };
 	const uint64_t *addresses = NULL;
 	struct hetacc_rejection why;
 	enum hetacc_status status;
@@ -229,6 +251,7 @@ static enum hetacc_status program_load(struct hetacc_kernel *kernel,
 
 	if (status)
 		return status;
+	check_translated(kernel->info.pretty_name, translation);
 	args.image = (uintptr_t)translation->image;
 	args.image_bytes = translation->image_bytes;
 	err = client_ioctl(device->client, HETACC_PROGRAM_LOAD, &args);

@@ -2,6 +2,7 @@
 /* Launches: checking their shape, packing their parameters, submitting them. */
 #include <stdlib.h>
 
+#include "libuser/check/check.h"
 #include "module.h"
 #include "services.h"
 #include "trace.h"
@@ -200,6 +201,7 @@ static enum hetacc_status launch(struct hetacc_stream *stream,
 			 kernel_program(kernel, stream->queue->device, &program);
 	if (status)
 		return status;
+	check_launched(program->translation->image, config);
 	shared_bytes = program->translation->image->shared_bytes;
 	if (config->shared_bytes > HETACC_MAX_SHARED_BYTES - shared_bytes)
 		return hetacc_error(

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "libuser/check/check.h"
 #include "library.h"
 #include "services.h"
 #include "trace.h"
@@ -118,6 +119,7 @@ static enum hetacc_status library_start(void)
 		return refusal.status;
 	}
 	trace_init();
+	check_init();
 	nr_devices = count;
 	return HETACC_OK;
 }

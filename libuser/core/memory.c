@@ -3,6 +3,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "libuser/check/check.h"
 #include "memory.h"
 #include "stream.h"
 
@@ -155,6 +156,7 @@ enum hetacc_status allocation_create(const struct allocation *model,
 		return status;
 	}
 	LIST_INSERT_HEAD(&allocations, made, link);
+	check_allocated(&made->info, made->padding, !made->owned);
 	*allocation = made;
 	return HETACC_OK;
 }
@@ -164,6 +166,7 @@ void allocation_destroy(struct allocation *allocation)
 	if (!allocation)
 		return;
 	whereabouts_note_free(allocation);
+	check_freed(allocation->info.base);
 	tdelete(&allocation->info, &by_address, compare_ranges);
 	LIST_REMOVE(allocation, link);
 	allocation_release(allocation);

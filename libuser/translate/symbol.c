@@ -22,6 +22,8 @@ static u32 place_shared(struct body *body, struct word name, u64 bytes,
 	};
 
 	*used = offset + (bytes ?: 1);
+	if (*used + program->options.guard_bytes <= HETACC_MAX_CLUSTER_BYTES)
+		*used += program->options.guard_bytes;
 	vec_push(&program->pool, &program->placements, placement);
 	return placement.address;
 }

@@ -78,6 +78,7 @@ struct ptx_program {
 struct ptx_options {
 	bool plain; /* skip every pass that only makes the code faster */
 	uint32_t stack_bytes; /* a thread's stack if calls recurse; 0: default */
+	uint32_t guard_bytes; /* left unused after each on-chip variable */
 	FILE *dump; /* gets the code after each pass, if not NULL */
 };
 

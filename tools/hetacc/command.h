@@ -21,6 +21,7 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
+extern const struct command check_command;
 extern const struct command disasm_command;
 extern const struct command env_command;
 extern const struct command info_command;

@@ -12,8 +12,8 @@
 #include "command.h"
 
 static const struct command *const commands[] = {
-	&run_command,	 &vm_command,  &trace_command, &info_command,
-	&disasm_command, &env_command, NULL,
+	&run_command,  &vm_command,	&check_command, &trace_command,
+	&info_command, &disasm_command, &env_command,	NULL,
 };
 
 void usage_error(const char *format, ...)

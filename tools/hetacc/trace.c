@@ -1,32 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* hetacc trace: runs a program, and collects the spans that it records. */
 #include <err.h>
-#include <errno.h>
 #include <getopt.h>
-#include <signal.h>
-#include <spawn.h>
+#include <stdbool.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <time.h>
 
+#include "child.h"
 #include "command.h"
+#include "counts.h"
 #include "timeline.h"
-
-#define EXIT_NOT_STARTED 127
-
-/*
- * The program reaches this process's descriptors through /proc. That leaves no
- * file behind, and keeps a ':' in the tree's path out of LD_AUDIT, a list.
- */
-static void export_descriptor(const char *variable, int fd, const char *rest)
-{
-	char *value = format_string("/proc/%d/fd/%d%s%s", getpid(), fd,
-				    rest ? ":" : "", rest ?: "");
-
-	if (setenv(variable, value, 1))
-		err(EXIT_FAILURE, "%s", variable);
-	free(value);
-}
 
 /* Returns the file in which the spans will gather. */
 static int prepare_environment(void)
@@ -38,32 +21,9 @@ static int prepare_environment(void)
 	if (auditor < 0 || spans < 0)
 		err(EXIT_FAILURE, "%s", auditor < 0 ? path : "memfd_create");
 	free(path);
-	export_descriptor("LD_AUDIT", auditor, getenv("LD_AUDIT"));
-	export_descriptor(HETACC_TRACE_VARIABLE, spans, NULL);
+	child_export("LD_AUDIT", auditor, getenv("LD_AUDIT"));
+	child_export(HETACC_TRACE_VARIABLE, spans, NULL);
 	return spans;
-}
-
-static void carry_on(int signal)
-{
-	(void)signal;
-}
-
-/* Returns the status that a shell would give. */
-static int run_program(char **argv)
-{
-	int status;
-	pid_t child;
-
-	/* Ctrl-C is for the program, which loses this handler as it starts. */
-	signal(SIGINT, carry_on);
-	errno = posix_spawnp(&child, argv[0], NULL, NULL, argv, environ);
-	if (errno)
-		err(EXIT_NOT_STARTED, "%s", argv[0]);
-	if (waitpid(child, &status, 0) < 0)
-		err(EXIT_FAILURE, "waitpid");
-	signal(SIGINT, SIG_DFL);
-	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) :
-				     WEXITSTATUS(status);
 }
 
 /* The events' names point into a mapping of the file, which is kept. */
@@ -97,19 +57,24 @@ static int trace(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
+		{ "no-counts", no_argument, NULL, 'n' },
 		{},
 	};
 	const char *path = "trace.json";
 	int option, spans, status;
+	bool counts = true;
 	struct timespec start;
 	struct event *events;
-	size_t count;
+	size_t count, all;
 	FILE *out;
 
 	while ((option = getopt_long(argc, argv, "+o:", options, NULL)) != -1) {
-		if (option != 'o')
+		if (option == 'o')
+			path = optarg;
+		else if (option == 'n')
+			counts = false;
+		else
 			usage_error(NULL);
-		path = optarg;
 	}
 	if (optind == argc)
 		usage_error("no program given");
@@ -119,10 +84,15 @@ static int trace(int argc, char **argv)
 		err(EXIT_FAILURE, "%s", path);
 
 	spans = prepare_environment();
+	if (counts)
+		child_setenv(HETACC_COUNT_VARIABLE, "1");
 	clock_gettime(CLOCK_MONOTONIC, &start);
-	status = run_program(argv + optind);
+	status = child_run(argv + optind, STDOUT_FILENO);
 	events = read_events(spans, &count);
+	all = count;
+	count = counts_set_aside(events, all);
 	timeline_summarise(stderr, events, count);
+	counts_summarise(stderr, events + count, all - count);
 
 	if (!freopen(path, "we", out))
 		err(EXIT_FAILURE, "%s", path);
@@ -138,10 +108,11 @@ static int trace(int argc, char **argv)
 
 const struct command trace_command = {
 	.name = "trace",
-	.arguments = "[-o FILE] PROGRAM [ARGUMENTS]",
+	.arguments = "[-o FILE] [--no-counts] PROGRAM [ARGUMENTS]",
 	.summary = "Run a program, and show where its time went",
 	.details =
 		"  -o, --output FILE  where the timeline goes (trace.json)\n"
+		"  --no-counts        count no lanes, bytes or lines, which slows kernels\n"
 		"\n"
 		"The timeline has each thread's API calls and each stream's kernels and\n"
 		"copies, in Chrome's trace format. Their totals go to standard error.\n"

@@ -15,6 +15,7 @@
 #define HETACC_DEVICE_TENSOR_H
 
 #include <hetacc/hetacc_tensor.h>
+#include <hetacc/notes.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -15,12 +15,15 @@
 #include <unistd.h>
 
 #define HETACC_TRACE_VARIABLE "HETACC_TRACE"
+#define HETACC_COUNT_VARIABLE "HETACC_TRACE_COUNTS" /* set: count steps too */
 
 enum hetacc_span_kind {
 	HETACC_SPAN_KERNEL,
 	HETACC_SPAN_TRANSFER,
 	HETACC_SPAN_HOST, /* a callback, or the translation of a kernel */
 	HETACC_SPAN_CALL,
+	HETACC_SPAN_TALLY, /* no span of time, but the counts of a kernel */
+	HETACC_SPAN_LINE, /* likewise; its name is a kernel's, "\n" and a place */
 	HETACC_SPAN_KINDS,
 };
 
@@ -31,7 +34,9 @@ enum hetacc_span_kind {
  * struct hetacc_span - something that took time; its name and a NUL follow
  * @start_ns: on CLOCK_MONOTONIC
  * @end_ns: the same
- * @bytes: how many a transfer moved
+ * @bytes: how many a transfer or a tally's kernel moved
+ * @count: a tally's active lanes, or a line's cost
+ * @room: the lanes that a tally's warps had
  * @track: the thread's id, or the stream's; 0 for a default stream
  * @device: the stream's, or HETACC_SPAN_THREAD
  * @pid: the process
@@ -44,6 +49,8 @@ struct hetacc_span {
 	uint64_t start_ns;
 	uint64_t end_ns;
 	uint64_t bytes;
+	uint64_t count;
+	uint64_t room;
 	uint64_t track;
 	int32_t device;
 	int32_t pid;

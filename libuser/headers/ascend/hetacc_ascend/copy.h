@@ -100,6 +100,7 @@ HETACC_DEVICE void DataCopy(const LocalTensor<T> &dst,
 {
 	using namespace hetacc_ascend;
 
+	note<HETACC_NOTE_BLOCKS>(count * sizeof(T));
 	copy<LOAD>(aligned("DataCopy", "dst", dst), src.GetPhyAddr(),
 		   round_up<uint32_t>(count * sizeof(T), BLOCK));
 }
@@ -110,6 +111,7 @@ HETACC_DEVICE void DataCopy(const GlobalTensor<T> &dst,
 {
 	using namespace hetacc_ascend;
 
+	note<HETACC_NOTE_BLOCKS>(count * sizeof(T));
 	if (!is_mixed_cube())
 		store(dst.GetPhyAddr(), aligned("DataCopy", "src", src),
 		      count * sizeof(T) / BLOCK * BLOCK);
@@ -121,6 +123,7 @@ HETACC_DEVICE void DataCopy(const LocalTensor<T> &dst,
 {
 	using namespace hetacc_ascend;
 
+	note<HETACC_NOTE_BLOCKS>(count * sizeof(T));
 	copy<VECTOR>(aligned("DataCopy", "dst", dst),
 		     aligned("DataCopy", "src", src),
 		     count * sizeof(T) / BLOCK * BLOCK);

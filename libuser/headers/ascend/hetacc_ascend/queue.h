@@ -103,7 +103,12 @@ public:
 			last = last + 1 == first + count ? first : last + 1;
 		while (!(hetacc_ascend::state.idle >> last & 1));
 		hetacc_ascend::state.idle ^= 1ull << last;
-		return tensor<T>(last);
+
+		const LocalTensor<T> fresh = tensor<T>(last);
+
+		hetacc::tensor::note<HETACC_NOTE_ALLOC>(last, fresh.address,
+							fresh.bytes);
+		return fresh;
 	}
 
 	template <typename T>
@@ -117,6 +122,7 @@ public:
 	{
 		hetacc_ascend::state.idle |= 1ull
 					     << index_of("FreeTensor", used);
+		hetacc::tensor::note<HETACC_NOTE_FREE>(used.buffer);
 	}
 
 	template <typename T>
@@ -381,6 +387,7 @@ public:
 			taken = 0;
 		hetacc_ascend::state.buffers = 0;
 		hetacc_ascend::state.idle = 0;
+		hetacc::tensor::note<HETACC_NOTE_RESET>(0);
 	}
 
 	HETACC_DEVICE void Init()

@@ -71,10 +71,11 @@ HETACC_BANG_INLINE bool copies(route way, const volatile void *dst,
 
 	if (in_sram && (in_dram || way.from == way.to)) {
 		/* A BLOCK task has no memory core, so it does the work itself. */
+		note<HETACC_NOTE_SRAM_COPY>(!clusters() || is_memory_core());
 		if (clusters() && !is_memory_core())
 			return false;
 	} else if (in_sram || way.from >= IN_NRAM || way.to >= IN_NRAM) {
-		if (is_memory_core())
+		if (skips())
 			return false;
 	}
 	if (!is_in(way.to, dst) || !is_in(way.from, src))

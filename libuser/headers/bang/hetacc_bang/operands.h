@@ -34,14 +34,20 @@ HETACC_BANG_INLINE void need_multiple(uint32_t bytes,
 		     bytes, unit);
 }
 
-/*
- * Checks a vector intrinsic's addresses, and says whether this core runs it. The
- * memory core has no NRAM, and passes over all work there.
- */
+/* The memory core has no NRAM, and passes over all work there. */
+HETACC_BANG_INLINE bool skips()
+{
+	if (!is_memory_core())
+		return false;
+	note<HETACC_NOTE_SKIPPED>(0);
+	return true;
+}
+
+/* Checks a vector intrinsic's addresses, and says whether this core runs it. */
 HETACC_BANG_INLINE bool computes(const volatile void *dst,
 				 const volatile void *a, const volatile void *b)
 {
-	if (is_memory_core())
+	if (skips())
 		return false;
 	if (off_core(dst) | off_core(a) | off_core(b))
 		fail("a vector operand is not in NRAM; bring it there with __memcpy");
