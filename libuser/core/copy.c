@@ -59,13 +59,6 @@ static enum hetacc_status side_refuse(enum hetacc_status status,
 	fclose(out);
 	hetacc_error(status, "cannot %s %zu bytes at %p: %s",
 		     write ? "write" : "read", bytes, side->pointer, where);
-	if (status == HETACC_ERROR_RANGE)
-		check_faulted(&(struct check_fault){
-			.status = HETACC_ERROR_ADDRESS,
-			.what = "out-of-bounds copy or fill",
-			.who = "",
-			.why = where,
-		});
 	free(where);
 	return status;
 }

@@ -1,0 +1,58 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# hetacc check finds each kind of mistake, on its line and with nothing else, and
+# passes the corrected twin. A comment "CASE: KIND" in check/ marks each mistake.
+set -euo pipefail
+# shellcheck source=tests/tools/common
+. tests/tools/common
+
+holds() {
+	jq -e "$@" "$TMPDIR/out" >/dev/null || fail "not so: $*: $(<"$TMPDIR/out")"
+}
+
+for source in tests/tools/check/*.{cu,mlu,asc}; do
+	program=$TMPDIR/${source##*.}
+	flags=()
+	[[ $source != *.mlu ]] || flags=(--bang-mlu-arch=mtp_270)
+	hetcc -O2 "${flags[@]}" "$source" -o "$program"
+	sed -nE '\|// \w+: [a-z-]+$|{=;s|.*// (\w+):|\1|p}' "$source" |
+		paste - - >"$TMPDIR/cases"
+	[[ -s $TMPDIR/cases ]] || fail "no cases in $source"
+	while read -r line name kind; do
+		echo "$source: $name"
+		exits 1 hetacc check --json --strict "$program" "$name" wrong
+		# shellcheck disable=SC2016
+		holds --arg kind "$kind" --argjson line "$line" '.findings |
+			all(.kind == $kind) and
+			any(.line == $line or .other_line == $line or .kernel == null)'
+		exits 0 hetacc check --strict "$program" "$name"
+		says err '0 errors, 0 warnings'
+	done <"$TMPDIR/cases"
+done
+
+exits 1 hetacc check "$TMPDIR/cu" overrun wrong
+says err 'error: out-of-bounds write of 4 bytes in kernel overrun(int*, bool) at '
+says err '(2 times)'
+says err 'block (0,0,0) thread (62,0,0): 0 bytes past the 256-byte buffer from cudaMalloc'
+
+exits 1 hetacc check --json "$TMPDIR/cu" race wrong
+holds '.errors == 1 and (.findings[0] | .line - .other_line | fabs) == 3'
+
+# A warning fails only a strict run, and the findings of children are folded.
+# shellcheck disable=SC2016
+exits 0 hetacc check --json sh -c 'echo hello; "$0" leak wrong; "$0" leak wrong' "$TMPDIR/cu"
+holds '.processes == 2 and .warnings == 1 and .findings[0].count == 2'
+says err hello
+exits 0 hetacc check "$TMPDIR/mlu" unguarded wrong
+exits 0 hetacc check "$TMPDIR/asc" no_flag wrong
+exits 3 hetacc check sh -c 'exit 3'
+says err 'nothing was checked'
+exits 127 hetacc check "$TMPDIR/missing"
+exits 2 hetacc check --frobnicate true
+
+# Half of each warp stores 4 bytes.
+exits 0 hetacc trace -o "$TMPDIR/trace.json" "$TMPDIR/cu" halves
+grep -qE '^ +[5-9][0-9]\.[0-9]% +128  halves' "$TMPDIR/err" || fail "$(<"$TMPDIR/err")"
+says err 'mistakes.cu:'
+exits 0 hetacc trace --no-counts -o "$TMPDIR/trace.json" "$TMPDIR/cu" halves
+! grep -q 'Active lanes' "$TMPDIR/err"
