@@ -8,7 +8,7 @@
 #   make lint      the style and static checks
 #   make fuzz      each fuzzer, for FUZZ_SECONDS=
 #   make bench     the speed figures, or the sections in S=; installs what it needs
-#   make coverage  the lines of kernels/ that the tests and fuzzers reach
+#   make coverage  the lines of kernels/ that the fuzzers reach
 #   make docs      the generated tables in docs/
 #   make deps      installs all that the above need
 #

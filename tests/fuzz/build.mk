@@ -36,7 +36,7 @@ coverage:
 	@tools/deps build fuzz
 	@$(MAKE) $(PARALLEL) B=$(B)/coverage CC=$(CLANG) WARNINGS= \
 		CFLAGS='$(COVERAGE_CFLAGS)' LDFLAGS='$(COVERAGE_FLAGS)' \
-		test-programs fuzz-targets
+		fuzz-targets
 	@B=$(B)/coverage tests/coverage $(B)/fuzz/corpus
 
 .PHONY: coverage fuzz fuzz-targets fuzzers
