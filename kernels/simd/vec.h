@@ -125,14 +125,20 @@ static __always_inline vu32 vload_masked(const u32 *from, u32 bits)
 	__asm__("vmovdqu32 %1, %0%{%2%}%{z%}"
 		: "=v"(v)
 		: "m"(*(const vu32 *)from), "Yk"((u16)bits));
-#elif VEC_BYTES == 32
-	__asm__("vpmaskmovd %1, %2, %0"
-		: "=x"(v)
-		: "m"(*(const vu32 *)from), "x"(bits << (31 - viota())));
 #else
-	for (int i = 0; i < VEC_LANES; i++)
-		if (bits >> i & 1)
-			v[i] = from[i];
+#if VEC_BYTES == 32
+	/* QEMU reads the other lanes too, so they must share a live one's page. */
+	if ((bits & VEC_ALL) &&
+	    (unsigned long)from % 4096 <= 4096 - VEC_BYTES) {
+		__asm__("vpmaskmovd %1, %2, %0"
+			: "=x"(v)
+			: "m"(*(const vu32 *)from),
+			  "x"(bits << (31 - viota())));
+		return v;
+	}
+#endif
+	for (bits &= VEC_ALL; bits; bits &= bits - 1)
+		v[__builtin_ctz(bits)] = from[__builtin_ctz(bits)];
 #endif
 	return v;
 }
