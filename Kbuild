@@ -15,14 +15,16 @@ obj-m := hetacc.o
 hetacc-y := $(addprefix kmod/,$(hetacc-driver)) \
 	    $(addprefix kernels/,$(hetacc-device) $(hetacc-vector))
 
-ccflags-y := -I$(src) -Wno-declaration-after-statement
+# With -g, a backtrace has source lines on any kernel.
+ccflags-y := -I$(src) -g -Wno-declaration-after-statement
 ccflags-y += $(shell grep -qw vm_flags_set $(srctree)/include/linux/mm.h && \
 	       echo -DHDRV_HAVE_VM_FLAGS_SET)
 
 # The kernel's flags suit cold code. In the engine's inner loops they would turn
 # a four-byte memcpy() into a call, stop inlining, and clear every temporary.
+# -g1 keeps its lines but not its variables, which are slow to track.
 hetacc-cold-flags := -Os -fno-builtin -fconserve-stack -ftrivial-auto-var-init=zero
-hetacc-hot-flags := -O2 -D__NO_FORTIFY $(hetacc-simd-flags)
+hetacc-hot-flags := -O2 -g1 -D__NO_FORTIFY $(hetacc-simd-flags)
 
 define hetacc-vector-flags
 CFLAGS_REMOVE_kernels/$(1)_$(2).o := $(hetacc-cold-flags)

@@ -17,6 +17,7 @@ enum {
 	BOOT_KERNEL,
 	BOOT_MEMORY,
 	BOOT_LOG_LEVEL,
+	BOOT_DRIVER,
 	BOOT_PARAMETERS,
 	BOOT_MODULES,
 };
@@ -38,6 +39,7 @@ static void parse_options(int argc, char **argv, char **boot,
 {
 	static const struct option options[] = {
 		{ "kernel", required_argument, NULL, 'k' },
+		{ "module", required_argument, NULL, 'd' },
 		{ "param", required_argument, NULL, 'p' },
 		{ "modprobe", required_argument, NULL, 'l' },
 		{ "memory", required_argument, NULL, 'm' },
@@ -53,6 +55,9 @@ static void parse_options(int argc, char **argv, char **boot,
 		switch (option) {
 		case 'k':
 			boot[BOOT_KERNEL] = optarg;
+			break;
+		case 'd':
+			boot[BOOT_DRIVER] = optarg;
 			break;
 		case 'p':
 			if (argz_add(&boot[BOOT_PARAMETERS], &bytes, optarg))
@@ -90,6 +95,7 @@ static int vm(int argc, char **argv)
 	boot[BOOT_KERNEL] = "6.12";
 	boot[BOOT_MEMORY] = "2048";
 	boot[BOOT_LOG_LEVEL] = "5"; /* warnings and worse */
+	boot[BOOT_DRIVER] = "";
 	parse_options(argc, argv, boot, &config);
 	if (optind == argc)
 		usage_error("no command given");
@@ -109,6 +115,7 @@ const struct command vm_command = {
 	.details =
 		"  --kernel NAME       6.1 or 6.12 (Debian's, the default), debug (6.12 with\n"
 		"                      KASAN, lockdep and more) or uml (at native speed)\n"
+		"  --module FILE       a hetacc.ko of your own, built for that kernel\n"
 		"  --param NAME=VALUE  a parameter of hetacc.ko; may be repeated\n"
 		"  --modprobe NAME     load another module first; may be repeated\n"
 		"  --memory MIB        the guest's memory (2048)\n"
