@@ -4,7 +4,10 @@
 #   make           the library, hetcc and hetacc
 #   make demo      one program in each language; installs what it needs
 #   make test      the tests, or those matching T=; installs what it needs
+#   make test-exercises  each exercise's skeleton and solution, or those in N=
 #   make module    $(B)/hetacc.ko, for this machine, KDIR= or a guest's KERNEL=
+#   make install   into PREFIX= (/usr/local), under DESTDIR=; also uninstall
+#   make deb       Debian packages, in $(B)/deb
 #   make lint      the style and static checks
 #   make fuzz      each fuzzer, for FUZZ_SECONDS=
 #   make bench     the speed figures, or the sections in S=; installs what it needs
@@ -49,9 +52,9 @@ HEADERS := $(patsubst libuser/headers/%,$(B)/include/%, \
 UNIT_TESTS := $(patsubst %.c,$(B)/%,$(wildcard tests/unit/*.c))
 
 include $(wildcard libuser/*/build.mk tools/*/build.mk tests/*/build.mk \
-		   examples/*/build.mk)
+		   examples/*/build.mk packaging/build.mk)
 
-all: $(B)/lib/libhetacc.so $(HEADERS)
+all: $(B)/lib/libhetacc.so $(B)/lib/libhetacc.a $(HEADERS)
 
 $(B)/obj/kernels/%.o: ALL_CFLAGS += -fno-strict-aliasing -fvisibility=hidden \
 	-fno-tree-vectorize -fno-tree-slp-vectorize
@@ -59,10 +62,13 @@ $(B)/obj/%_portable.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-portable-flag
 $(B)/obj/%_avx2.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-avx2-flags)
 $(B)/obj/%_avx512.o: ALL_CFLAGS += $(hetacc-simd-flags) $(hetacc-avx512-flags)
 
+$(B)/obj/tools/%.o: ALL_CFLAGS += -DHETACC_VERSION='"$(VERSION)"'
+
 $(B)/obj/%.o: %.c
 	$(call step,CC,$<) $(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(B)/lib/libhetacc.a: $(LIB_OBJS)
+# For tests, which call what the libraries hide.
+$(B)/obj/internal.a: $(LIB_OBJS)
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
 # The library's own functions share the prefix of those in hetacc.h.
@@ -75,6 +81,14 @@ $(B)/lib/$(SONAME): $(LIB_OBJS) $(B)/obj/hetacc.map
 		-Wl,-soname,$(SONAME),--version-script=$(B)/obj/hetacc.map \
 		-Wl,-Bsymbolic-functions
 
+# One object, which shows a program no more names than the shared library does.
+$(B)/lib/libhetacc.a: $(B)/lib/$(SONAME)
+	$(call step,AR,$@) $(LD) -r $(LIB_OBJS) -o $(B)/obj/hetacc.o && \
+		nm -Dj --defined-only --without-symbol-versions $< | \
+		sed 's/^/--keep-global-symbol=/' >$(B)/obj/exports && \
+		objcopy @$(B)/obj/exports $(B)/obj/hetacc.o && \
+		rm -f $@ && $(AR) rcs $@ $(B)/obj/hetacc.o
+
 $(B)/lib/libhetacc.so: $(B)/lib/$(SONAME)
 	@ln -sf $(SONAME) $@
 
@@ -84,7 +98,7 @@ $(B)/include/hetacc/%.h: uapi/%.h
 $(B)/include/%: libuser/headers/%
 	@install -D -m 644 $< $@
 
-$(UNIT_TESTS): $(B)/%: $(B)/obj/%.o $(B)/lib/libhetacc.a
+$(UNIT_TESTS): $(B)/%: $(B)/obj/%.o $(B)/obj/internal.a
 	$(call step,LD,$@) $(CC) $(LDFLAGS) $^ -o $@ $(LIBS)
 
 test-programs: all $(UNIT_TESTS) $(KSELFTESTS)
@@ -104,7 +118,7 @@ module:
 	@echo "  MODULE  $(B)/hetacc.ko"
 
 deps:
-	@tools/deps build test lint fuzz bench
+	@tools/deps build test lint fuzz bench deb
 
 demo:
 	@tools/deps build

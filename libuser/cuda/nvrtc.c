@@ -269,8 +269,8 @@ static int run(const char *const *argv, const char *log, int *status)
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log,
 					 O_WRONLY | O_CREAT, 0600);
-	err = posix_spawn(&child, argv[0], &actions, NULL, (char *const *)argv,
-			  environ);
+	err = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv,
+			   environ);
 	posix_spawn_file_actions_destroy(&actions);
 
 	/* A program that reaps all children leaves only the output to go by. */
@@ -279,18 +279,29 @@ static int run(const char *const *argv, const char *log, int *status)
 	return err;
 }
 
-static nvrtcResult compile(nvrtcProgram program, const char *folder, int count,
-			   const char *const *options)
+/* That of our own tree. A program that links us statically goes by $PATH. */
+static void find_hetcc(char path[PATH_MAX])
 {
-	char library[PATH_MAX], hetcc[PATH_MAX], beside[PATH_MAX];
-	char source[PATH_MAX], include[PATH_MAX], ptx[PATH_MAX], log[PATH_MAX];
-	const char **argv;
-	int argc = 0, status = 0, err;
+	char library[PATH_MAX];
 	Dl_info self;
 
 	if (!dladdr(own_options, &self) || !realpath(self.dli_fname, library) ||
-	    !PATH_OF(hetcc, "%s/../bin/hetcc", dirname(library)) ||
-	    !PATH_OF(beside, "%s", program->files.at->key) ||
+	    snprintf(path, PATH_MAX, "%s/../bin/hetcc", dirname(library)) >=
+		    PATH_MAX ||
+	    access(path, X_OK))
+		snprintf(path, PATH_MAX, "hetcc");
+}
+
+static nvrtcResult compile(nvrtcProgram program, const char *folder, int count,
+			   const char *const *options)
+{
+	char hetcc[PATH_MAX], beside[PATH_MAX];
+	char source[PATH_MAX], include[PATH_MAX], ptx[PATH_MAX], log[PATH_MAX];
+	const char **argv;
+	int argc = 0, status = 0, err;
+
+	find_hetcc(hetcc);
+	if (!PATH_OF(beside, "%s", program->files.at->key) ||
 	    !PATH_OF(source, "%s/source.cu", folder) ||
 	    !PATH_OF(include, "%s/include", folder) ||
 	    !PATH_OF(ptx, "%s/ptx", folder) ||

@@ -218,6 +218,20 @@ CLIENT_TEST(bad_launches)
 	EXPECT_EQ(EINVAL, submit(queue, &one));
 }
 
+/* Sizes close to 65536 must not wrap on their way to an allocator. */
+CLIENT_TEST(the_longest_parameters_are_refused)
+{
+	static union {
+		struct launch launch;
+		__u8 bytes[HETACC_MAX_SUBMIT_BYTES];
+	} longest;
+	struct queue queue = queue_create(client, 0);
+
+	longest.launch = LAUNCH(load(client, add_image()), 1, 1, 0, 0, 0);
+	longest.launch.cmd.header.size = sizeof(longest);
+	EXPECT_EQ(EINVAL, submit(&queue, &longest));
+}
+
 CLIENT_TEST(a_batch_is_all_or_nothing)
 {
 	struct queue queue = queue_create(client, 0);

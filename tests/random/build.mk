@@ -3,7 +3,7 @@
 
 RANDOM_TOOLS := $(B)/tests/random/generate $(B)/tests/random/launch
 
-$(RANDOM_TOOLS): $(B)/%: $(B)/obj/%.o $(B)/lib/libhetacc.a
+$(RANDOM_TOOLS): $(B)/%: $(B)/obj/%.o $(B)/obj/internal.a
 	$(call step,LD,$@) $(CC) $(LDFLAGS) $^ -o $@ $(LIBS)
 
 test-programs: $(RANDOM_TOOLS)

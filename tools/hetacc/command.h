@@ -25,6 +25,7 @@ extern const struct command check_command;
 extern const struct command disasm_command;
 extern const struct command env_command;
 extern const struct command info_command;
+extern const struct command lab_command;
 extern const struct command run_command;
 extern const struct command trace_command;
 extern const struct command vm_command;

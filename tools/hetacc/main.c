@@ -12,8 +12,9 @@
 #include "command.h"
 
 static const struct command *const commands[] = {
-	&run_command,  &vm_command,	&check_command, &trace_command,
-	&info_command, &disasm_command, &env_command,	NULL,
+	&run_command,	&vm_command,   &check_command,
+	&trace_command, &info_command, &disasm_command,
+	&env_command,	&lab_command,  NULL,
 };
 
 void usage_error(const char *format, ...)

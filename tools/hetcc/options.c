@@ -210,8 +210,7 @@ static void inform(struct request *request, const char *as, const char *value)
 	if (strcmp(as, "--version"))
 		fputs(usage, stdout);
 	else
-		printf("hetcc, hetacc's compiler driver, using " HETCC_CLANG
-		       "\n%s",
+		printf("hetcc " HETACC_VERSION ", using " HETCC_CLANG "\n%s",
 		       request->personality ? request->personality->version :
 					      "");
 	exit(0);

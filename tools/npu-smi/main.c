@@ -5,6 +5,7 @@
 #include "libuser/headers/ascend/acl/acl.h"
 #include "libuser/headers/hetacc.h"
 
+#define USAGE "Usage: npu-smi info\nLists hetacc's devices as Ascend chips."
 #define RULE "+-------+----------+--------+----------+----------------------+\n"
 
 static int refuse(const char *reason)
@@ -18,6 +19,10 @@ int main(int argc, char **argv)
 	const char *chip = aclrtGetSocName();
 	int count;
 
+	if (argc == 2 && !strcmp(argv[1], "--help"))
+		return puts(USAGE) < 0;
+	if (argc == 2 && !strcmp(argv[1], "--version"))
+		return puts("npu-smi look-alike of hetacc " HETACC_VERSION) < 0;
 	if (argc != 2 || strcmp(argv[1], "info") != 0)
 		return refuse("the one command is `npu-smi info`");
 	if (!chip)

@@ -25,8 +25,11 @@
 #define MIB (1ull << 20)
 #define MS 1000000ull
 #define SECOND (1000 * MS)
-#define PATIENCE \
-	(25 * SECOND) /* for what must happen, in however slow a guest */
+
+/* For what must happen, in however slow a guest. */
+#ifndef PATIENCE
+#define PATIENCE (25 * SECOND)
+#endif
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

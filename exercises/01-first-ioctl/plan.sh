@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash disable=SC2034
+tests=(ioctl:{query_describes_the_device,node_is_private,unknown_numbers}
+	ioctl:{short_structs,long_structs,unreadable_arguments,a_lost_reply_undoes_the_call})
+
+skeleton() {
+	hollow kmod/file.c hdrv_file_open 'return -ENXIO;'
+	hollow kmod/file.c hdrv_file_release 'return 0;'
+	hollow kmod/file.c hdrv_file_ioctl 'return -ENOTTY;'
+	hollow kmod/ioctl.c hdrv_call_reply 'return -EFAULT;'
+	hollow kmod/ioctl.c hdrv_ioctl 'return -ENOTTY;'
+}

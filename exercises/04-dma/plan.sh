@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash disable=SC2034
+tests=(queue:{copies_and_fills_have_rows,a_long_copy_is_asynchronous,bad_commands}
+	buffer:{a_mapping_ends_with_its_padding,read_only_pages_stay_so}
+	lifetime:a_queued_job_faults_on_a_freed_buffer)
+
+skeleton() {
+	hollow kernels/command.c check_rows 'return 0;'
+	hollow kernels/copy.c reach 'return NULL;'
+	hollow kernels/copy.c run_row 'return false;'
+}

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash disable=SC2034
+kernel=debug
+tests=(queue:{the_longest_parameters_are_refused,launches_run_in_order_as_the_arena_grows})
+
+skeleton() {
+	replace kmod/job.c $'\tstruct hdrv_job *job;\n\tint size;' \
+		$'\tstruct hdrv_job *job;\n\tu16 total;\n\tint size;'
+	replace kmod/job.c 'job = hdrv_state_alloc(client, sizeof(*job) + parsed.param_bytes);' \
+		'total = sizeof(*job) + parsed.param_bytes;
+	job = hdrv_state_alloc(client, total);'
+}
