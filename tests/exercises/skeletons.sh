@@ -1,0 +1,19 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Every exercise still fits the driver, has hints, and gives a skeleton that builds.
+set -euo pipefail
+. tests/tools/common
+
+kdir=$(tools/vm/kernel 6.12)/build
+exits 0 hetacc lab list
+mapfile -t numbers < <(awk '{ print $1 }' "$TMPDIR/out")
+((${#numbers[@]} >= 10)) || fail "only ${#numbers[@]} exercises"
+
+for number in "${numbers[@]}"; do
+	exits 0 hetacc lab hint "$number"
+	says out "hetacc lab hint $number 2"
+	exits 0 hetacc lab start "$number" "$TMPDIR/$number"
+	exits 0 hetacc lab start --solved "$number" "$TMPDIR/$number-solved"
+	exits 1 diff -r "$TMPDIR/$number" "$TMPDIR/$number-solved"
+	exits 0 tools/vm/module "$kdir" "$TMPDIR/$number"
+done
