@@ -55,7 +55,7 @@ cp -a "$kernel/root/lib/modules" /lib/modules
 ! compgen -G '/run/debs/needed/*' >/dev/null ||
 	exits 0 "${dpkg[@]}" --force-depends -i /run/debs/needed/*
 # The other tests' modules have all three engines. One is quicker to compile.
-ARCH=um MAKEFLAGS=hetacc-levels=portable \
+MAKEFLAGS='ARCH=um hetacc-levels=portable' \
 	KCFLAGS=$(echo -Dhetacc_interpret_avx{2,512}=hetacc_interpret_portable) \
 	exits 0 "${dpkg[@]}" -i /run/debs/hetacc-dkms_*.deb
 exits 0 dkms status hetacc
