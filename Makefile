@@ -109,7 +109,8 @@ list-kselftests:
 tidy-flags:
 	@echo $(filter-out -Werror,$(ALL_CFLAGS)) $(hetacc-avx512-flags) \
 		-DHETACC_VERSION=\"\" -DHETCC_CLANG=\"\" \
-		-I$(B)/include -I$(B)/include/cuda -isystem /usr/include/libdrm \
+		$(addprefix -I$(B)/include,/ /cuda /bang /ascend) \
+		-isystem /usr/include/libdrm \
 		-isystem $(KERNEL_SOURCE)/tools/testing/selftests
 
 module:
