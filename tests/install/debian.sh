@@ -10,8 +10,9 @@ if (($# == 0)); then
 	kernel=$(tools/vm/kernel uml) checkout=$PWD
 	mkdir "$TMPDIR/debs/needed"
 	cd "$TMPDIR/debs/needed"
+	# What the host lacks, but not the upgrades that apt would bring along.
 	mapfile -t missing < <(apt-get -s --no-install-recommends install \
-		dkms udev | awk '$1 == "Inst" { print $2 }')
+		dkms udev | awk '$1 == "Inst" && $3 !~ /^\[/ { print $2 }')
 	((${#missing[@]} == 0)) ||
 		exits 0 apt-get -o APT::Sandbox::User="$(id -un)" download "${missing[@]}"
 	cd ..
