@@ -241,6 +241,7 @@ enum hetacc_stop {
  * @wave: whose turn it is
  * @busy_barriers: a bit for each of @barriers that threads have arrived at
  * @barriers: their counts
+ * @wary: whether the launch has computed on a subnormal in this slot
  * @clock: the last result of CLOCK
  * @where: the thread that stopped at a group barrier, in case it stays there
  */
@@ -252,6 +253,7 @@ struct hetacc_block {
 	u32 wave;
 	u32 busy_barriers;
 	struct hetacc_barrier barriers[HETACC_MAX_BARRIERS];
+	bool wary;
 	u64 clock;
 	struct hetacc_fault where;
 };

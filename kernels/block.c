@@ -18,10 +18,30 @@
 const struct hetacc_observer *hetacc_observer;
 #endif
 
+/* MXCSR's sticky flag for a subnormal operand. A slice starts with it clear. */
+#define MXCSR_DE 0x2
+
+/*
+ * Lanes that do not run are computed too, on whatever they hold. A small integer
+ * is a subnormal float, which makes a step a hundred times slower on some CPUs. So
+ * once the CPU has met one, such lanes are zeroed first.
+ */
+static void mind_subnormals(struct hetacc_engine *e)
+{
+	u32 mxcsr;
+
+	asm volatile("stmxcsr %0" : "=m"(mxcsr));
+	if (mxcsr & MXCSR_DE) {
+		e->block->wary = true;
+		e->dense &= !e->partial;
+	}
+}
+
 /* An observed slice takes its ration as a debt. */
 bool hetacc_refuel(struct hetacc_engine *e)
 {
 	if (!hetacc_observer || e->fuel < -HETACC_FUEL_RATION) {
+		mind_subnormals(e);
 		if (hetacc_cycles() - e->started > SLICE_CYCLES) {
 			e->stop = HETACC_STOP_TIME;
 			return false;
@@ -204,6 +224,7 @@ static void prepare_wave(struct hetacc_engine *e, u32 index)
 static void prepare_slot(struct hetacc_engine *e)
 {
 	e->block->alive = 0;
+	e->block->wary = false;
 	e->block->clock = 0;
 	e->block->following = ~0ull;
 	for (u32 i = 0; i < e->job->layout.waves; i++)

@@ -36,7 +36,7 @@ static void set_mask(struct hetacc_engine *e)
 		e->ragged = false;
 	}
 	e->cost = 3 + count / 2;
-	e->dense = count > 4 && !e->plain;
+	e->dense = count > 4 && !e->plain && !(e->partial && e->block->wary);
 }
 
 static void forget_parked(struct hetacc_engine *e)

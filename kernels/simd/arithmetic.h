@@ -14,6 +14,7 @@
 typedef u8 no VEC(VEC_BYTES);
 
 #define LANE_SIZE(type) ((u32)sizeof(((type){ 0 })[0]))
+#define IS_FLOAT(type) ((typeof(((type){ 0 })[0]))0.5 > 0)
 #define IS_SIGNED(type) ((typeof(((type){ 0 })[0]))-1 < 1)
 
 static __always_inline vu32 shift_right_signed(vs32 a, vu32 count)
@@ -231,6 +232,13 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 #define FETCH(type, fetch) \
 	(IS_USED(type) ? fetch(e, s, LANE_SIZE(type)) : (struct source){ 0 })
 
+/* Source @n of a step, with no subnormal in an idle lane if that has come to matter. */
+#define OPERAND(type, fetch, n)                                       \
+	(IS_FLOAT(type) && unlikely(e->ragged && e->block->wary) ?    \
+		 only_running(e, FETCH(type, fetch), LANE_SIZE(type), \
+			      e->block->scratch.source[n]) :          \
+		 FETCH(type, fetch))
+
 #define AT(type, source, group, lane)                                  \
 	(IS_USED(type) ? *(const type *)source_at(source, group, lane, \
 						  LANE_SIZE(type)) :   \
@@ -282,9 +290,9 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 	static noinline void lanes_##name(struct hetacc_engine *e,          \
 					  const struct hetacc_step *s)      \
 	{                                                                   \
-		const struct source a = FETCH(A, fetch_a);                  \
-		const struct source b = FETCH(B, fetch_b);                  \
-		const struct source c = FETCH(C, fetch_c);                  \
+		const struct source a = OPERAND(A, fetch_a, 0);             \
+		const struct source b = OPERAND(B, fetch_b, 1);             \
+		const struct source c = OPERAND(C, fetch_c, 2);             \
 		const u32 mod = s->mod;                                     \
 		u8 *room = result_room(e, s);                               \
                                                                             \

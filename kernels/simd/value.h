@@ -286,6 +286,23 @@ static __always_inline vu32 blend_lanes(u32 bits, vu32 a, vu32 b, u32 size)
 			   vblend(bits, a, b);
 }
 
+/* @source, in @room, with 0 in the lanes of running groups that do not run. */
+static __always_inline struct source only_running(const struct hetacc_engine *e,
+						  struct source source,
+						  u32 size, void *room)
+{
+	if (!source.moving)
+		return source;
+	for_each_bit(g, e->groups)
+		for_each_vector(k, VEC_BYTES / size)
+			*(vu32 *)((u8 *)room + (g * HETACC_GROUP + k) * size) =
+				blend_lanes(e->mask.group[g] >> k,
+					    *(const vu32 *)source_at(source, g,
+								     k, size),
+					    (vu32){ 0 }, size);
+	return (struct source){ room, source.moving };
+}
+
 static __always_inline void merge_lanes(const struct hetacc_engine *e,
 					const struct hetacc_value *value,
 					const u8 *from, u32 size)
