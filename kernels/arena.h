@@ -128,8 +128,8 @@ struct hetacc_footprint {
  * @far: whether the region is likely to miss the cache
  * @zeros: in place of padding, which could bring bytes of the host's stack
  *
- * While @steps, @fixed and @extent stay as they are, the step needs one comparison to know
- * that it is in bounds. A route holds for one slice.
+ * While @steps, @extent and a @fixed that is no index stay as they are, the step
+ * needs one comparison to know that it is in bounds. A route holds for one slice.
  */
 struct hetacc_route {
 	u64 steps[3] __aligned(64);

@@ -81,11 +81,17 @@ static bool unread(const struct hetacc_insn *insns, u32 pc, u16 reg,
 	return false;
 }
 
-/* Makes @step take value @result from the step before it, if it can. */
-static bool attach(struct hetacc_step *step, u16 result)
+/* Makes the step after @pc take its result, if that is a link and its only reader. */
+static bool attach(struct hetacc_program *program,
+		   const struct hetacc_insn *insns, u32 pc)
 {
+	struct hetacc_step *step = &program->steps[pc + 1];
 	const struct link *link = &links[step->op];
+	u32 result = program->steps[pc].dst;
 
+	if (!link->sources || reads(&insns[pc + 1], insns[pc].dst) != 1 ||
+	    !unread(insns, pc + 1, insns[pc].dst, false))
+		return false;
 	if (step->b == result && link->commutes) {
 		step->b = step->a;
 		step->a = result;
@@ -103,7 +109,7 @@ void hetacc_find_chains(struct hetacc_program *program,
 {
 	const struct hetacc_insn *insns = hetacc_image_insns(image);
 
-	/* The last instruction is no link, so each link has a next. */
+	/* The last instruction is neither a link nor a load, so those have a next. */
 	for (u32 pc = image->insns; pc--;) {
 		struct hetacc_step *step = &program->steps[pc],
 				   *next = step + 1;
@@ -111,20 +117,21 @@ void hetacc_find_chains(struct hetacc_program *program,
 		u32 followers;
 
 		hetacc_relax();
+		if (step->op == HETACC_OP_LD_32 &&
+		    !(step->mod & HETACC_MEM_VOLATILE) &&
+		    attach(program, insns, pc))
+			step->mod |= HETACC_MEM_FEEDS;
 		if (!link->sources)
 			continue;
 		if (link->on_floats && !unread(insns, pc, insns[pc].dst, true))
 			step->imm = HETACC_CHAIN_TIDY;
 
 		/* A NaN's bits are made canonical only at the end of a chain. */
-		if (!links[next->op].sources ||
-		    link->on_floats > links[next->op].on_floats)
+		if (link->on_floats > links[next->op].on_floats)
 			continue;
 		followers = (next->imm & HETACC_CHAIN_FOLLOWERS) + 1;
 		if (followers <= HETACC_CHAIN_FOLLOWERS &&
-		    reads(&insns[pc + 1], insns[pc].dst) == 1 &&
-		    unread(insns, pc + 1, insns[pc].dst, false) &&
-		    attach(next, step->dst))
+		    attach(program, insns, pc))
 			step->imm |= followers;
 	}
 }

@@ -64,7 +64,8 @@ enum hetacc_builtin {
  * In a run of steps where each result is used by the next step and by nothing
  * else, the results need never leave the CPU's registers. The loader finds such
  * chains among the opcodes below, and notes in each step's imm how many links
- * follow it and which source takes the result before it.
+ * follow it and which source takes the result before it. An LD_32 may feed a chain
+ * in the same way. Its imm is taken, so that is noted in its mod.
  *
  * X(opcode, sources, whether the first two commute, whether it is on floats)
  */
@@ -95,6 +96,7 @@ enum hetacc_builtin {
 #define HETACC_CHAIN_FOLLOWERS 0x1f
 #define HETACC_CHAIN_INTO_LAST 0x20 /* its last source takes it, not a */
 #define HETACC_CHAIN_TIDY 0x40 /* the bits of a NaN result may be seen */
+#define HETACC_MEM_FEEDS 0x10000 /* above any instruction's own mod */
 
 /**
  * DOC: Stashes

@@ -192,7 +192,7 @@ X(MIN_F32,   vf32, vf32, vf32, no,   none,     1, vmin(a, b)) \
 X(MAX_F32,   vf32, vf32, vf32, no,   none,     1, vmax(a, b)) \
 X(FTZ_F32,   vu32, vu32, no,   no,   none,     0, vselect((a & 0x7f800000) == 0, a & F32_SIGN, a)) \
 X(SAT_F32,   vf32, vf32, no,   no,   none,     0, vselect(a > 0, vselect(a < 1, a, vf(1)), vf(0))) \
-X(RSQRT_F32, vf32, vf32, no,   no,   none,     7, vrsqrt(a)) \
+X(RSQRT_F32, vf32, vf32, no,   no,   none,     3 * SOFT + 4, vrsqrt(a)) \
 X(EXP_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 6, vexp(a)) \
 X(EXP2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 6, vexp2(a)) \
 X(LOG_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 10, vlog(a)) \

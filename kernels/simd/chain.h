@@ -119,11 +119,8 @@ static __always_inline void run_links(vu32 *result, u32 vectors,
 				      const struct hetacc_step *s,
 				      const struct hetacc_step *last,
 				      const struct hetacc_value *values,
-				      const u8 *origin)
+				      const u8 *origin, bool into_last)
 {
-	bool into_last = false;
-
-	begin_stretch(result, vectors, &values[s->a], origin);
 	for (;; into_last = (++s)->imm & HETACC_CHAIN_INTO_LAST) {
 		switch (s->op) {
 			HETACC_LINKS(LINK_CASE)
@@ -169,7 +166,10 @@ static __always_inline void run_stretches(const struct hetacc_engine *e,
 		if (span == HETACC_GROUPS || groups & ((1u << span) - 1)) {
 			vu32 result[MOST_VECTORS], *to;
 
-			run_links(result, vectors, s, last, e->values, origin);
+			begin_stretch(result, vectors, &e->values[s->a],
+				      origin);
+			run_links(result, vectors, s, last, e->values, origin,
+				  false);
 			to = (vu32 *)(origin + e->values[last->dst].lanes);
 			if (is_held(e, last))
 				for_each_result(i)
@@ -211,16 +211,21 @@ static __always_inline bool has_affine(const struct hetacc_value *values,
 	       HETACC_AFFINE;
 }
 
+/* Any first part of a chain is a chain. This one stops short of an affine source. */
+static __always_inline const struct hetacc_step *
+chain_end(const struct hetacc_engine *e, const struct hetacc_step *s)
+{
+	while (s->imm & HETACC_CHAIN_FOLLOWERS && !has_affine(e->values, s + 1))
+		s++;
+	return s;
+}
+
 /* For a step with no affine source. Returns the step after those run, or NULL. */
 static noinline const struct hetacc_step *run_chain(struct hetacc_engine *e,
 						    const struct hetacc_step *s)
 {
-	const struct hetacc_step *last = s;
+	const struct hetacc_step *last = chain_end(e, s);
 
-	/* Any first part of a chain is a chain. */
-	while (last->imm & HETACC_CHAIN_FOLLOWERS &&
-	       !has_affine(e->values, last + 1))
-		last++;
 	if (is_held(e, last) && e->values[last->dst].form != HETACC_VARYING)
 		return NULL;
 

@@ -24,6 +24,12 @@ static __always_inline u32 alignment(u32 mod, u32 size)
 	return max_t(u32, size, 1u << HETACC_MEM_ALIGN(mod));
 }
 
+static __always_inline u64 scaled_index(u32 mod, u32 index)
+{
+	return (mod & HETACC_MEM_UNSIGNED_INDEX ? index : (u64)(s32)index)
+	       << HETACC_MEM_SCALE(mod);
+}
+
 /* How far an index is above the least that its type has. */
 static __always_inline u32 index_rank(u32 mod, u32 index)
 {

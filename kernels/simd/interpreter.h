@@ -8,6 +8,7 @@
 #include "chain.h"
 #include "collective.h"
 #include "compare.h"
+#include "feed.h"
 
 /* How often a path may loop on what others write before they get to run. */
 #define SPINS_BEFORE_SLEEP 16
@@ -169,6 +170,11 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 		return moved(e, run_collective(e, s));
 	case HETACC_OP_TENSOR:
 		return moved(e, run_tensor(e, s));
+	case HETACC_OP_LD_32:
+		next = try_feed(e, s);
+		if (next)
+			return next;
+		return run_LD_32(e, s) ? s + 1 : NULL;
 	case HETACC_OP_LD_128:
 	case HETACC_OP_ST_128:
 		return run_quads(e, s) ? s + 1 : NULL;
@@ -182,7 +188,7 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 		return run_atomic_64(e, s) ? s + 1 : NULL;
 		/* clang-format off */
 	ACCESS_CASE(LD_U8) ACCESS_CASE(LD_S8) ACCESS_CASE(LD_U16)
-	ACCESS_CASE(LD_S16) ACCESS_CASE(LD_32) ACCESS_CASE(LD_64)
+	ACCESS_CASE(LD_S16) ACCESS_CASE(LD_64)
 	ACCESS_CASE(ST_8) ACCESS_CASE(ST_16) ACCESS_CASE(ST_32) ACCESS_CASE(ST_64)
 	CASE(CLOCK) CASE(ACTIVE) CASE(SHFL_OK) CASE(PRED)
 	CASE(CMP_32) CASE(CMP_64) CASE(CMP_F32) CASE(CMP_F64)

@@ -57,12 +57,6 @@ struct access {
 	union hetacc_mask pending;
 };
 
-static __always_inline u64 scaled_index(u32 mod, u32 index)
-{
-	return (mod & HETACC_MEM_UNSIGNED_INDEX ? index : (u64)(s32)index)
-	       << HETACC_MEM_SCALE(mod);
-}
-
 /* The address, if a is uniform, for a lane whose b is @index. */
 static __always_inline u64 indexed_address(const struct hetacc_engine *e,
 					   const struct hetacc_step *s,

@@ -159,9 +159,25 @@ static __always_inline vf32 vlog2(vf32 x)
 	return vlog_edges(x, vsum_carefully(p.exponent, head, tail));
 }
 
+/*
+ * Halving and negating the exponent gives a y within 4%. With e = 1 - x y^2, the
+ * answer is y * (1 + e/2 + 3/8 e^2 + ...), and two rounds of that reach it several
+ * times sooner than the divider does.
+ */
 static __always_inline vf32 vrsqrt(vf32 x)
 {
-	return 1 / vsqrt(x);
+	const vs32 normal = (vu32)x - 0x00800000 < 0x7f000000;
+	vf32 y = (vf32)(0x5f375000 - ((vu32)x >> 1));
+
+#pragma GCC unroll 2
+	for (int round = 0; round < 2; round++) {
+		vf32 e = vfma(-(x * y), y, vf(1));
+
+		y = vfma(y * e, vfma(e, vf(3.0 / 8), vf(1.0 / 2)), y);
+	}
+	if (unlikely(vbits(normal) != VEC_ALL))
+		return vselect(normal, y, 1 / vsqrt(x));
+	return y;
 }
 
 /* sin(x + @quarters * pi/2) */

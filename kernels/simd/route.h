@@ -129,8 +129,14 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 	moving = (const void *)((const u8 *)e->values + route->moving_at);
 	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
 	along = moving->shape.base - route->least;
-	if (fixed->form | (fixed->shape.base ^ route->fixed) |
-		    (moving->shape.step[0] ^ route->steps[0]) |
+	/* A uniform index moves every lane's pointer alike, as its base does. */
+	if (fixed->shape.base != route->fixed) {
+		if (fixed != &e->values[s->b])
+			return NULL;
+		along += scaled_index(s->mod, fixed->shape.base) -
+			 scaled_index(s->mod, route->fixed);
+	}
+	if (fixed->form | (moving->shape.step[0] ^ route->steps[0]) |
 		    (moving->shape.step[1] ^ route->steps[1]) |
 		    (moving->shape.step[2] ^ route->steps[2]) |
 		    (along & route->odd) | (e->extent ^ route->extent) ||
