@@ -84,6 +84,7 @@ struct hetacc_hint {
  * @seat: the slot's
  * @stashed: a bit for each of the scratch area's stashes that is filled
  * @victim: counts the regions that were brought in
+ * @fetched: where the last route to fetch ahead began
  * @routed: for each route, the wave and step that it is for, or 0
  * @first_tag: what the wave adds to a step's number, to tell its own from others'
  * @hints: for each step, hashed
@@ -118,6 +119,7 @@ struct hetacc_engine {
 	struct hetacc_seat *seat;
 	u32 stashed;
 	u32 victim;
+	unsigned long fetched;
 	u32 routed[HETACC_HINTS];
 	u32 first_tag;
 	struct hetacc_hint hints[HETACC_HINTS];

@@ -93,11 +93,18 @@ static __always_inline void fetch_ahead(struct hetacc_engine *e,
 	u64 ahead = along + (route->contiguous ? 4 : 2) *
 				    (s64)(s32)(along - route->last);
 	const u32 *starts = route_starts(e, route);
+	u64 near;
 
 	route->last = along;
 	if (ahead >= route->count || !((ahead ^ along) << route->scale >> 6))
 		return;
 	origin += hetacc_nospec(ahead, route->count) << route->scale;
+
+	/* The steps of a stencil cover mostly the same lines. */
+	near = starts[HETACC_GROUPS - 1] / 4;
+	if ((unsigned long)origin - e->fetched + near <= 2 * near)
+		return;
+	e->fetched = (unsigned long)origin;
 	e->fuel -= 8L * e->cost;
 	if (route->contiguous)
 		for_each_group(g, e->groups,
