@@ -111,7 +111,7 @@ struct hetacc_footprint {
 /**
  * struct hetacc_route - how a step last reached rows or spots of memory
  * @steps: those of its operand that is affine
- * @fixed: the base of its other operand, which is uniform
+ * @fixed: the base of its other operand then, which is uniform
  * @least: the least base of the first that keeps those lanes in bounds
  * @count: how many such bases there are, from @least up
  * @offset: where in the region the footprint begins then, which may be before it
@@ -128,8 +128,8 @@ struct hetacc_footprint {
  * @far: whether the region is likely to miss the cache
  * @zeros: in place of padding, which could bring bytes of the host's stack
  *
- * While @steps, @extent and a @fixed that is no index stay as they are, the step
- * needs one comparison to know that it is in bounds. A route holds for one slice.
+ * While @steps and @extent stay as they are, the step needs one comparison to know
+ * that it is in bounds. A route holds for one slice.
  */
 struct hetacc_route {
 	u64 steps[3] __aligned(64);

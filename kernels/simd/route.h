@@ -115,6 +115,27 @@ static __always_inline void fetch_ahead(struct hetacc_engine *e,
 }
 
 /*
+ * A change in the uniform operand moves all lanes alike, as one in the other's base
+ * does. Returns @along after that, or too much if the route cannot say.
+ */
+static __always_inline u64 carry_along(const struct hetacc_engine *e,
+				       const struct hetacc_step *s,
+				       const struct hetacc_route *route,
+				       const struct hetacc_value *fixed,
+				       u64 along)
+{
+	s64 moved = fixed->shape.base - route->fixed;
+
+	if (fixed == &e->values[s->b])
+		return along + scaled_index(s->mod, fixed->shape.base) -
+		       scaled_index(s->mod, route->fixed);
+	/* Off the route, the index itself might wrap in some lane. */
+	if (along >= route->count || moved & ((1 << route->scale) - 1))
+		return ~0ull;
+	return along + (moved >> route->scale);
+}
+
+/*
  * For a step whose a and b are not varying. Returns its route and
  * sets @host to where its footprint begins, or returns NULL.
  */
@@ -136,13 +157,8 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 	moving = (const void *)((const u8 *)e->values + route->moving_at);
 	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
 	along = moving->shape.base - route->least;
-	/* A uniform index moves every lane's pointer alike, as its base does. */
-	if (fixed->shape.base != route->fixed) {
-		if (fixed != &e->values[s->b])
-			return NULL;
-		along += scaled_index(s->mod, fixed->shape.base) -
-			 scaled_index(s->mod, route->fixed);
-	}
+	if (fixed->shape.base != route->fixed)
+		along = carry_along(e, s, route, fixed, along);
 	if (fixed->form | (moving->shape.step[0] ^ route->steps[0]) |
 		    (moving->shape.step[1] ^ route->steps[1]) |
 		    (moving->shape.step[2] ^ route->steps[2]) |

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What the library says of faults on the chip, in calls and at barriers. */
 #include <hetacc.h>
+#include <initializer_list>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,25 @@ __global__ void in_dynamic(int *, int i)
 __global__ void in_variable(int *, int i)
 {
 	table[i] = 1;
+}
+
+/*
+ * The first accesses are in bounds, and the engine remembers their way. @WIDTH
+ * decides whether the thread's part of the address is the index or the base.
+ */
+template <int WIDTH>
+__global__ void along_rows(int *out, int step)
+{
+	const int *row = &table[threadIdx.x / 32 * (size_t)WIDTH];
+	int sum = 0;
+
+	asm("" : "+l"(row));
+#pragma unroll 1
+	for (int i = 0; i != 2000 * step; i += step) {
+		asm("" : "+r"(i));
+		sum += row[i];
+	}
+	*out = sum;
 }
 
 __global__ void in_local(int *out, int i)
@@ -105,6 +125,12 @@ int main()
 	       "400000 bytes past the 100-byte shared memory that the launch");
 	expect(in_variable, 1010, "out-of-bounds",
 	       "4000 bytes past the 40-byte variable table");
+	for (auto kernel : { along_rows<1>, along_rows<3> }) {
+		expect(kernel, 1, "thread (32,0,0)",
+		       "past the 40-byte variable table");
+		expect(kernel, -1, "thread (0,0,0)",
+		       "4 bytes before the 40-byte variable table");
+	}
 	expect(in_local, 1000, "stack overflow", "check the indices");
 	expect(recurse, 200, "stack overflow in kernel recurse", "stack limit");
 	expect(call_wild, 12345, "function pointer",

@@ -83,6 +83,9 @@ int main(void)
 	CHECK(our_sin, sin, 2);
 	CHECK(our_cos, cos, 2);
 	CHECK(our_rsqrt, rsqrt, 2);
+	for (int power = -74; power < 64; power++)
+		failures += vrsqrt(vf(ldexp(1, 2 * power)))[0] !=
+			    ldexp(1, -power);
 	CHECK(our_rint, rint, 0);
 	CHECK(our_trunc, trunc, 0);
 	CHECK(our_floor, floor, 0);
