@@ -136,7 +136,7 @@ struct hetacc_route {
 	u64 fixed;
 	u64 least;
 	u64 count;
-	u64 offset;
+	s64 offset;
 	u32 moving_at;
 	u32 fixed_at;
 	u32 extent;
