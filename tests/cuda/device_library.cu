@@ -38,7 +38,7 @@ __host__ __device__ static void conversions(int n)
 	printf("%d %+5i %-5u| %#o %#x %X %c %%\n", n - 1, 2, 3u, 8, 255, 171,
 	       'q');
 	printf("%hhd %hd %ld %llu %zu %td\n", (char)300, (short)70000,
-	       -1l << 40, ~0ull, sizeof(word), (ptrdiff_t)-2);
+	       -(1l << 40), ~0ull, sizeof(word), (ptrdiff_t)-2);
 	printf("%d %f %d %08.3f %e %g %a %lf\n", 1, 0.1f, 2, -2.5, 1e-7, 1e9,
 	       1.0, 3.0);
 	printf("%*d|%-*.*f|%.*s|%.4s|%8s|%s|%p\n", 6, 42, 9, 2, 3.14159, 2,

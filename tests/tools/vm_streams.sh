@@ -22,15 +22,18 @@ for kernel in 6.12 uml; do
 		cat /sys/module/hetacc/parameters/workers >&2
 		cp ../input copy
 		test -c /dev/hetacc && touch "$TMPDIR/scratch" || exit
-		! touch ../outside 2>/dev/null || exit
+		touch ../outside 2>/dev/null
+		! touch /var/outside 2>/dev/null || exit
+		mktemp -p /tmp >private || exit
 		[ "$(ls /sys/class/net)" = lo ] || exit
 		sleep 1000 </dev/hetacc &
 		exit 7' sh '' "$odd" --help <../input
 	prints out <../input
 	{ printf '[%s]' '' "$odd" --help "$odd$long" "$PWD" kernel && echo 1; } | prints err
 	cmp copy ../input
-	rm copy
-	[[ ! -e ../outside && ! -e ../scratch ]] || fail "the guest wrote outside its folder"
+	[[ ! -e ../outside && ! -e ../scratch && ! -e $(<private) ]] ||
+		fail "the guest wrote outside its folder"
+	rm copy private
 done
 
 exits 127 hetacc vm --kernel uml -- no-such-program

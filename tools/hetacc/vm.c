@@ -122,8 +122,9 @@ const struct command vm_command = {
 		"  --timeout SECONDS   the command's time limit (3600), or 0 for none\n"
 		"  --verbose           show the kernel's console\n"
 		"\n"
-		"The command runs as root, with no network. It may write the current folder and\n"
-		"$TMPDIR, and read the host's other files. $HETACC_MODULE names hetacc.ko.\n"
+		"The command runs as root, with no network. It may write the current folder, and\n"
+		"read the host's other files. What it writes to /tmp or $TMPDIR stays in the\n"
+		"guest. $HETACC_MODULE names hetacc.ko.\n"
 		"\n"
 		"The exit status is the command's, 124 if time ran out, or 125 if the guest did\n"
 		"not start, the kernel warned or leaked, or the module would not unload.\n",
