@@ -126,7 +126,7 @@ static noinline void convert(struct run *run, u32 *out, struct input in,
 
 	/* Rounding must happen once, so the steps before it have to be exact. */
 	for_each_vector(i, count) {
-		vu32 v = vector_at(in, i), sign = negative(kind, v);
+		vu32 v = vector_at(in, i), sign = negative(kind, v), result;
 		vs32 inexact = { 0 };
 		vf32 x = (vf32)v;
 
@@ -140,15 +140,16 @@ static noinline void convert(struct run *run, u32 *out, struct input in,
 			inexact |= vscale(scaled, vsplat(vs32, -power)) != x;
 			x = scaled;
 		}
-		VECTOR(out, i) = from_float(type, mode, x);
-		if (likely(!vbits(inexact)))
-			continue;
-		for (lane = 0; lane < VEC_LANES; lane++)
-			out[i + lane] =
-				from_double(type, mode,
-					    lane_to_double(kind, v[lane]) *
-						    power_of_two(power));
-		run->fuel -= VEC_LANES * SOFT_FUEL;
+		result = from_float(type, mode, x);
+		if (unlikely(vbits(inexact))) {
+			for (lane = 0; lane < VEC_LANES; lane++)
+				result[lane] = from_double(
+					type, mode,
+					lane_to_double(kind, v[lane]) *
+						power_of_two(power));
+			run->fuel -= VEC_LANES * SOFT_FUEL;
+		}
+		VECTOR(out, i) = result;
 	}
 	run->fuel -= lane_fuel(count, 4);
 }
