@@ -155,6 +155,15 @@ static u32 access_shift(const struct hetacc_insn *insn)
 	return data == ARG_R ? 2 : data == ARG_D ? 3 : 4;
 }
 
+static u16 emit_pointer(u16 base, u16 index, u32 shift)
+{
+	EMIT(SEXT, 0, POINTER, index, 0, 0);
+	while (shift--)
+		EMIT(SHL_64, 0, POINTER, POINTER, IN(IN_ONE), 0);
+	EMIT(ADD_64, 0, POINTER, POINTER, base, 0);
+	return POINTER;
+}
+
 /* Points an access at mapped memory, with the instructions that this takes. */
 static void aim(struct hetacc_insn *insn)
 {
@@ -162,7 +171,7 @@ static void aim(struct hetacc_insn *insn)
 	u16 base =
 		IN(IN_BASE + choose((tame ? IN_OPEN_BASE : INPUTS) - IN_BASE));
 	u16 index = choose_operand(ARG_R, false);
-	bool indexed = hetacc_opcodes[insn->op].modifier != MOD_NO;
+	bool indexed = hetacc_opcodes[insn->op].modifier != MOD_NO, walks;
 
 	if (tame && is_store(insn->op))
 		base = IN(IN_LOCAL);
@@ -183,17 +192,18 @@ static void aim(struct hetacc_insn *insn)
 	}
 	if (base == IN(IN_SOURCE) || !tame)
 		insn->imm += choose(4) * 16;
+	/* With some scales, the operand that lanes share moves from lap to lap. */
+	walks = HETACC_MEM_SCALE(insn->mod) >= 6 &&
+		(base == IN(IN_SOURCE) || !tame);
 	insn->mod &= ~HETACC_MEM(7, 7);
 	if (!indexed || one_in(3)) {
-		EMIT(SEXT, 0, POINTER, index, 0, 0);
-		for (u32 i = 0; i < shift; i++)
-			EMIT(SHL_64, 0, POINTER, POINTER, IN(IN_ONE), 0);
-		EMIT(ADD_64, 0, POINTER, POINTER, base, 0);
-		insn->a = POINTER;
+		insn->a = emit_pointer(base, index, shift);
 		if (indexed)
-			insn->b = IN(IN_ZERO);
+			insn->b = walks ? LAPS : IN(IN_ZERO);
+		if (walks)
+			insn->mod |= HETACC_MEM(shift, 0);
 	} else {
-		insn->a = base;
+		insn->a = walks ? emit_pointer(base, LAPS, shift) : base;
 		insn->b = index;
 		insn->mod |= HETACC_MEM(shift, choose(shift + 1));
 	}
