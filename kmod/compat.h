@@ -9,6 +9,8 @@
 #include <asm/fpu/api.h>
 #include <linux/mm.h>
 
+#include "kernels/sched.h"
+
 #ifndef HDRV_HAVE_VM_FLAGS_SET
 static inline void vm_flags_set(struct vm_area_struct *vma, vm_flags_t flags)
 {
@@ -21,9 +23,19 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
-/* User-Mode Linux is a process, and its host looks after vector registers. */
+/*
+ * User-Mode Linux is a process, and its host looks after vector registers. Its
+ * kernel_fpu_begin() does nothing, so one slice's MXCSR flags would reach the next.
+ */
 #ifdef CONFIG_UML
 #define cpu_has_xfeatures(...) true
+#undef kernel_fpu_begin
+static inline void kernel_fpu_begin(void)
+{
+	const u32 mxcsr = HETACC_MXCSR;
+
+	asm volatile("ldmxcsr %0" : : "m"(mxcsr));
+}
 #endif
 
 #endif /* HDRV_COMPAT_H */

@@ -17,9 +17,6 @@
 #define WAITER_SPIN_NS 50000
 #define BACK_OFF_NS 8000
 
-/* Round to nearest, keep subnormals, mask every exception. */
-#define MXCSR_DEFAULT 0x1f80
-
 void embedded_kick(struct embedded *device)
 {
 	if (device->sleeping && !device->spinning && device->free_seats &&
@@ -58,7 +55,7 @@ static bool run_slice(struct embedded *device)
 
 	/* The thread may be the program's, with modes and flags of its own. */
 	mxcsr = _mm_getcsr();
-	_mm_setcsr(MXCSR_DEFAULT);
+	_mm_setcsr(HETACC_MXCSR);
 	hetacc_work_run(&seat->work);
 	_mm_setcsr(mxcsr);
 	now = os_now();
