@@ -87,7 +87,8 @@ enum hetacc_spacing {
  * @last_index: the greatest least index that does not wrap, counted from 0
  * @bytes: from the lowest byte to the highest, or more than any region has if
  *	the access must go lane by lane
- * @offsets: the base and steps of the lanes' offsets from the lowest address
+ * @stride: the bytes from a lane to the next in its row of the block
+ * @lanes: with HETACC_AT_LANES, each lane's offset from the lowest address
  *
  * A step's base changes from run to run, but its steps seldom do. So a wave keeps
  * the footprints that it has worked out. The first is never used, and stays 0.
@@ -101,29 +102,30 @@ struct hetacc_footprint {
 	u8 step_bits;
 	u64 below;
 	u32 last_index;
+	u32 stride;
 	u64 bytes;
-	u32 offsets[4];
+	u32 lanes[HETACC_LANES] __aligned(64);
 };
 
 /* For how many memory steps the engine remembers what they did last. */
 #define HETACC_HINTS 64
 
 /**
- * struct hetacc_route - how a step last reached rows or spots of memory
+ * struct hetacc_route - how a step last reached memory through a shape
  * @steps: those of its operand that is affine
  * @fixed: the base of its other operand then, which is uniform
  * @least: the least base of the first that keeps those lanes in bounds
  * @count: how many such bases there are, from @least up
  * @offset: where in the region the footprint begins then, which may be before it
+ * @last: how far the base was above @least last time
  * @moving_at: where the first operand is, in bytes from the wave's values
  * @fixed_at: where the other is
  * @extent: that of the running lanes
- * @last: how far the base was above @least last time
- * @starts_at: where the footprint's starts are, in bytes from the wave
+ * @print_at: where the footprint is, in bytes from the wave
  * @region_at: where the region is, in bytes from the engine's first
  * @scale: the bytes that the lanes move for each unit of the base, as a shift
  * @odd: the bits of the base that must be as they are in @least
- * @spacing: HETACC_AT_ROWS or HETACC_AT_SPOTS
+ * @spacing: the footprint's, which is not HETACC_AT_ONE
  * @contiguous: whether the whole wave is one row
  * @far: whether the region is likely to miss the cache
  * @zeros: in place of padding, which could bring bytes of the host's stack
@@ -137,21 +139,21 @@ struct hetacc_route {
 	u64 least;
 	u64 count;
 	s64 offset;
+	u64 last;
 	u32 moving_at;
 	u32 fixed_at;
 	u32 extent;
-	u32 last;
-	u16 starts_at;
+	u16 print_at;
 	u16 region_at;
 	u8 scale;
 	u8 odd;
 	u8 spacing;
 	bool contiguous;
 	bool far;
-	u8 zeros[47];
+	u8 zeros[43];
 };
 
-_Static_assert(offsetof(struct hetacc_route, zeros[47]) ==
+_Static_assert(offsetof(struct hetacc_route, zeros[43]) ==
 		       sizeof(struct hetacc_route),
 	       "a route has no padding");
 

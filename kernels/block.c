@@ -59,7 +59,9 @@ void hetacc_wave_enter(struct hetacc_engine *e, u32 index)
 	u8 *wave = (u8 *)hetacc_wave(e, index);
 
 	e->block->wave = index;
-	e->first_tag = (index + 1) * (2 * HETACC_MAX_INSNS + HETACC_HINTS / 4);
+	e->first_tag = index * (2 * HETACC_MAX_INSNS * sizeof(*e->steps) +
+				HETACC_HINTS / 4) +
+		       1;
 	e->wave = (struct hetacc_wave *)wave;
 	e->values = (struct hetacc_value *)(e->wave + 1);
 	e->predicates = (union hetacc_mask *)(wave + layout->predicates_at);

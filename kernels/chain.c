@@ -81,57 +81,146 @@ static bool unread(const struct hetacc_insn *insns, u32 pc, u16 reg,
 	return false;
 }
 
-/* Makes the step after @pc take its result, if that is a link and its only reader. */
-static bool attach(struct hetacc_program *program,
-		   const struct hetacc_insn *insns, u32 pc)
+static void commute(struct hetacc_step *step)
 {
-	struct hetacc_step *step = &program->steps[pc + 1];
-	const struct link *link = &links[step->op];
-	u32 result = program->steps[pc].dst;
+	u32 a = step->a;
 
-	if (!link->sources || reads(&insns[pc + 1], insns[pc].dst) != 1 ||
-	    !unread(insns, pc + 1, insns[pc].dst, false))
-		return false;
-	if (step->b == result && link->commutes) {
-		step->b = step->a;
-		step->a = result;
-	}
-	if (step->a == result)
-		return true;
-	if ((link->sources == 3 ? step->c : step->b) != result)
-		return false;
+	step->a = step->b;
+	step->b = a;
+}
+
+/* Has a link take @value from the link before. Returns how many sources do so. */
+static u32 take(struct hetacc_step *step, u32 value)
+{
+	const struct link *link = &links[step->op];
+	u32 first_two = step->imm & HETACC_CHAIN_TWICE ? 2 : 1;
+
+	if (step->b == value && link->commutes)
+		commute(step);
+	if (step->a == value)
+		return first_two;
+	if ((link->sources == 3 ? step->c : step->b) != value)
+		return 0;
 	step->imm |= HETACC_CHAIN_INTO_LAST;
-	return true;
+	return 1;
+}
+
+/* Joins the link after @pc to it. Returns whether nothing else needs its result. */
+static bool attach(struct hetacc_step *steps, const struct hetacc_insn *insns,
+		   u32 pc)
+{
+	u32 takers = take(&steps[pc + 1], steps[pc].dst);
+
+	if (!takers)
+		steps[pc + 1].imm |= HETACC_CHAIN_AFRESH;
+	return takers && takers == reads(&insns[pc + 1], insns[pc].dst) &&
+	       unread(insns, pc + 1, insns[pc].dst, false);
+}
+
+/* The links after @pc have been found. */
+static void find_link(struct hetacc_step *steps,
+		      const struct hetacc_insn *insns, u32 pc)
+{
+	struct hetacc_step *step = &steps[pc];
+	const struct link *link = &links[step->op], *next = &links[step[1].op];
+	u32 followers = (step[1].imm & HETACC_CHAIN_FOLLOWERS) + 1;
+
+	if (link->on_floats && link->commutes && step->a == step->b)
+		step->imm |= HETACC_CHAIN_TWICE;
+	if (link->on_floats && !unread(insns, pc, insns[pc].dst, true))
+		step->imm |= HETACC_CHAIN_TIDY;
+	if (!next->sources || followers > HETACC_CHAIN_FOLLOWERS)
+		return;
+	step->imm |= followers;
+	/* A NaN's bits are made canonical only as it is written. */
+	if (!attach(steps, insns, pc) || link->on_floats > next->on_floats)
+		step->imm |= HETACC_CHAIN_KEEP;
+}
+
+static bool is_load(const struct hetacc_step *step)
+{
+	return step->op == HETACC_OP_LD_32 &&
+	       !(step->mod & HETACC_MEM_VOLATILE);
+}
+
+static bool is_term(const struct hetacc_step *step)
+{
+	return step->op == HETACC_OP_ADD_F32 || step->op == HETACC_OP_SUB_F32 ||
+	       step->op == HETACC_OP_FMA_F32;
+}
+
+static bool is_index_arithmetic(const struct hetacc_step *step)
+{
+	return step->op == HETACC_OP_ADD_32 || step->op == HETACC_OP_SUB_32 ||
+	       step->op == HETACC_OP_MAD_32;
+}
+
+/* Whether the step at @pc is the only one to read the result of step @at. */
+static bool is_only_reader(const struct hetacc_insn *insns, u32 pc, u32 at)
+{
+	u16 reg = insns[at].dst;
+
+	while (++at < pc)
+		if (reads(&insns[at], reg) || insns[at].dst == reg)
+			return false;
+	return reads(&insns[pc], reg) == 1 && unread(insns, pc, reg, false);
+}
+
+static enum hetacc_role role_in(const struct hetacc_step *term, u32 value)
+{
+	if (term->op != HETACC_OP_FMA_F32)
+		return value == term->a ? HETACC_ROLE_START : HETACC_ROLE_X;
+	return value == term->c ? HETACC_ROLE_START :
+	       value == term->a ? HETACC_ROLE_X :
+				  HETACC_ROLE_Y;
+}
+
+/* Marks the loads of the term at @pc, and the term before that it adds to. */
+static void find_term(struct hetacc_step *steps,
+		      const struct hetacc_insn *insns, u32 pc)
+{
+	struct hetacc_step *term = &steps[pc];
+	u32 first = pc, at;
+
+	while (first && is_load(&steps[first - 1]) &&
+	       is_only_reader(insns, pc, first - 1))
+		first--;
+	if (first == pc)
+		return;
+	for (at = first;
+	     at && first - at < HORIZON && is_index_arithmetic(&steps[at - 1]);)
+		at--;
+	if (at-- && is_term(&steps[at]) && is_only_reader(insns, pc, at)) {
+		if (term->op == HETACC_OP_ADD_F32 && term->b == steps[at].dst)
+			commute(term);
+		if (role_in(term, steps[at].dst) == HETACC_ROLE_START)
+			steps[at].imm |= HETACC_CHAIN_SUM_GOES_ON;
+	}
+	for (; first < pc; first++)
+		steps[first].mod |= HETACC_MEM_FEEDS | HETACC_MEM_FEEDS_TERM |
+				    role_in(term, steps[first].dst)
+					    << HETACC_MEM_ROLE_SHIFT;
 }
 
 void hetacc_find_chains(struct hetacc_program *program,
 			const struct hetacc_image *image)
 {
 	const struct hetacc_insn *insns = hetacc_image_insns(image);
+	struct hetacc_step *steps = program->steps;
 
 	/* The last instruction is neither a link nor a load, so those have a next. */
 	for (u32 pc = image->insns; pc--;) {
-		struct hetacc_step *step = &program->steps[pc],
-				   *next = step + 1;
-		const struct link *link = &links[step->op];
-		u32 followers;
-
 		hetacc_relax();
-		if (step->op == HETACC_OP_LD_32 &&
-		    !(step->mod & HETACC_MEM_VOLATILE) &&
-		    attach(program, insns, pc))
-			step->mod |= HETACC_MEM_FEEDS;
-		if (!link->sources)
-			continue;
-		if (link->on_floats && !unread(insns, pc, insns[pc].dst, true))
-			step->imm = HETACC_CHAIN_TIDY;
-
-		/* A NaN's bits are made canonical only at the end of a chain. */
-		if (link->on_floats > links[next->op].on_floats)
-			continue;
-		followers = (next->imm & HETACC_CHAIN_FOLLOWERS) + 1;
-		if (followers <= HETACC_CHAIN_FOLLOWERS &&
-		    attach(program, insns, pc))
-			step->imm |= followers;
+		if (links[steps[pc].op].sources)
+			find_link(steps, insns, pc);
+		else if (is_load(&steps[pc]) &&
+			 links[steps[pc + 1].op].sources &&
+			 !is_term(&steps[pc + 1]) && attach(steps, insns, pc))
+			steps[pc].mod |= HETACC_MEM_FEEDS;
+	}
+	for (u32 pc = 0; pc < image->insns; pc++) {
+		hetacc_relax();
+		if (is_term(&steps[pc]))
+			find_term(steps, insns, pc);
 	}
 }

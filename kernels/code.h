@@ -13,7 +13,9 @@
 enum hetacc_private_op {
 	HETACC_OP_SCALAR = HETACC_OP_COUNT, /* opcode imm, one lane at a time */
 	HETACC_OP_EXIT_IF, /* a BRA_IF to an EXIT */
-	HETACC_OP_FMA_NEG_F32, /* an FMA_F32 with a negation */
+	HETACC_OP_FMS_F32, /* an FMA_F32 that negates its addend */
+	HETACC_OP_FNMA_F32, /* its product */
+	HETACC_OP_FNMS_F32, /* both */
 	HETACC_OP_F32_FROM_S32,
 	HETACC_OP_F32_FROM_U32,
 	HETACC_OP_F32_FROM_F16,
@@ -61,42 +63,71 @@ enum hetacc_builtin {
 /**
  * DOC: Chains
  *
- * In a run of steps where each result is used by the next step and by nothing
- * else, the results need never leave the CPU's registers. The loader finds such
- * chains among the opcodes below, and notes in each step's imm how many links
- * follow it and which source takes the result before it. An LD_32 may feed a chain
- * in the same way. Its imm is taken, so that is noted in its mod.
+ * A run of the opcodes below is a chain, and each of its steps a link. The engine
+ * carries a link's result to the next in the CPU's registers, and writes it out only
+ * if something else needs it too. The loader notes in each link's imm how many
+ * follow it, and what becomes of the results.
  *
  * X(opcode, sources, whether the first two commute, whether it is on floats)
  */
 /* clang-format off */
 #define HETACC_LINKS(X) \
-	X(ADD_32,      2, true,  false) \
-	X(SUB_32,      2, false, false) \
-	X(MUL_32,      2, true,  false) \
-	X(MAD_32,      3, true,  false) \
-	X(MULHI_U32,   2, true,  false) \
-	X(MIN_S32,     2, true,  false) \
-	X(MAX_S32,     2, true,  false) \
-	X(AND_32,      2, true,  false) \
-	X(OR_32,       2, true,  false) \
-	X(XOR_32,      2, true,  false) \
-	X(SHL_32,      2, false, false) \
-	X(SHR_S32,     2, false, false) \
-	X(SHR_U32,     2, false, false) \
-	X(SHF_32,      3, false, false) \
-	X(ADD_F32,     2, true,  true) \
-	X(SUB_F32,     2, false, true) \
-	X(MUL_F32,     2, true,  true) \
-	X(DIV_F32,     2, false, true) \
-	X(FMA_F32,     3, true,  true) \
-	X(FMA_NEG_F32, 3, true,  true)
+	X(ADD_32,    2, true,  false) \
+	X(SUB_32,    2, false, false) \
+	X(MUL_32,    2, true,  false) \
+	X(MAD_32,    3, true,  false) \
+	X(MULHI_U32, 2, true,  false) \
+	X(MIN_S32,   2, true,  false) \
+	X(MAX_S32,   2, true,  false) \
+	X(AND_32,    2, true,  false) \
+	X(OR_32,     2, true,  false) \
+	X(XOR_32,    2, true,  false) \
+	X(SHL_32,    2, false, false) \
+	X(SHR_S32,   2, false, false) \
+	X(SHR_U32,   2, false, false) \
+	X(SHF_32,    3, false, false) \
+	X(ADD_F32,   2, true,  true) \
+	X(SUB_F32,   2, false, true) \
+	X(MUL_F32,   2, true,  true) \
+	X(DIV_F32,   2, false, true) \
+	X(FMA_F32,   3, true,  true) \
+	X(FMS_F32,   3, true,  true) \
+	X(FNMA_F32,  3, true,  true)
 /* clang-format on */
 
 #define HETACC_CHAIN_FOLLOWERS 0x1f
-#define HETACC_CHAIN_INTO_LAST 0x20 /* its last source takes it, not a */
-#define HETACC_CHAIN_TIDY 0x40 /* the bits of a NaN result may be seen */
-#define HETACC_MEM_FEEDS 0x10000 /* above any instruction's own mod */
+#define HETACC_CHAIN_INTO_LAST \
+	0x20 /* its last source takes the result, not a */
+#define HETACC_CHAIN_AFRESH 0x40 /* none does */
+#define HETACC_CHAIN_TWICE 0x80 /* its a and b are the same */
+#define HETACC_CHAIN_KEEP 0x100 /* its own result is written in any case */
+#define HETACC_CHAIN_TIDY 0x200 /* the bits of a NaN result may be seen */
+#define HETACC_CHAIN_SUM_GOES_ON 0x400 /* see below */
+
+/**
+ * DOC: Sums
+ *
+ * An LD_32 that only the link after it reads need not write its register either.
+ * Dot products, filters and stencils go further: they are runs of terms, each an
+ * ADD_F32, SUB_F32 or FMA_F32 that takes one or two such loads and adds to the term
+ * before, with perhaps a few steps of index arithmetic in between.
+ *
+ * A load's imm is taken, so its mod has the flags, above the instruction's own.
+ */
+enum hetacc_role {
+	HETACC_ROLE_START, /* what a term adds to, or a chain's first value */
+	HETACC_ROLE_X, /* what it adds */
+	HETACC_ROLE_Y, /* what it multiplies that by */
+	HETACC_ROLES
+};
+
+#define HETACC_MEM_FEEDS 0x10000
+#define HETACC_MEM_FEEDS_TERM 0x20000
+#define HETACC_MEM_ROLE_SHIFT 18
+#define HETACC_MEM_ROLE(mod) ((mod) >> HETACC_MEM_ROLE_SHIFT & 3)
+
+/* Any access whose address is the same for all the blocks that a wave runs. */
+#define HETACC_MEM_STEADY 0x100000
 
 /**
  * DOC: Stashes

@@ -205,8 +205,6 @@ void hetacc_path_park(struct hetacc_engine *e, const union hetacc_mask *mask,
 		      u32 pc, u32 state);
 bool hetacc_path_pick(struct hetacc_engine *e);
 bool hetacc_path_switch(struct hetacc_engine *e, u32 pc, u32 state);
-bool hetacc_path_split(struct hetacc_engine *e, const union hetacc_mask *taken,
-		       u32 target);
 bool hetacc_path_exit(struct hetacc_engine *e,
 		      const union hetacc_mask *leaving);
 bool hetacc_path_call(struct hetacc_engine *e, const u64 *functions);

@@ -17,8 +17,8 @@
 /**
  * struct hetacc_observer - calls from the thread that runs a slice of a launch
  * @slice: it begins; the slot may not be prepared yet
- * @step: the running path is about to run its step, or a chain from there. A
- *	step that waits or resumes is seen again
+ * @step: the running path is about to run its step, or a chain from there with
+ *	no later load in it. A step that waits or resumes is seen again
  * @vacant: the slot's block has ended, or none has begun
  */
 struct hetacc_observer {

@@ -5,45 +5,19 @@
  * earliest in the program, goes first. The translator lays code out so that this
  * brings lanes that parted together again as soon as possible.
  */
-#include "engine.h"
+#include "path.h"
 
 #define ONE_CALL (1u << HETACC_PC_BITS)
-
-static u32 extent_of(const union hetacc_mask *mask, u32 groups)
-{
-	u32 first = __builtin_ctz(groups), last = 31 - __builtin_clz(groups);
-
-	first = first * HETACC_GROUP + __builtin_ctz(mask->group[first]);
-	last = last * HETACC_GROUP + 31 - __builtin_clz(mask->group[last]);
-	return last * HETACC_LANES + first;
-}
 
 static void set_mask(struct hetacc_engine *e)
 {
 	const u64 *word = e->mask.word;
-	u32 count = HETACC_GROUPS;
 
-	e->stashed = 0;
-	e->partial = ~(word[0] & word[1] & word[2] & word[3]);
-	if (e->partial) {
-		e->groups = mask_groups(&e->mask);
-		e->ragged = mask_is_ragged(&e->mask);
-		e->extent = extent_of(&e->mask, e->groups);
-		count = e->groups == 1 ? 1 : bit_count(e->groups);
-	} else {
-		e->groups = (1u << HETACC_GROUPS) - 1;
-		e->extent = (HETACC_LANES - 1) * HETACC_LANES;
-		e->ragged = false;
-	}
-	e->cost = 3 + count / 2;
-	e->dense = count > 4 && !e->plain && !(e->partial && e->block->wary);
-}
-
-static void forget_parked(struct hetacc_engine *e)
-{
-	e->held[0] = e->plain ? ~0ull : 0;
-	e->held[1] = e->held[0];
-	e->rival = HETACC_NO_PLACE;
+	if (~(word[0] & word[1] & word[2] & word[3]))
+		hetacc_run_some(e, mask_groups(&e->mask),
+				mask_is_ragged(&e->mask));
+	else
+		hetacc_run_all(e);
 }
 
 static bool can_run(const struct hetacc_path *path)
@@ -70,7 +44,7 @@ void hetacc_path_begin(struct hetacc_engine *e)
 	e->spins = 0;
 	e->answered = false;
 	set_mask(e);
-	forget_parked(e);
+	hetacc_forget_parked(e);
 }
 
 /* Leaves the lanes in @mask at @pc, at the running path's call depth. */
@@ -122,7 +96,7 @@ bool hetacc_path_pick(struct hetacc_engine *e)
 	if (place == HETACC_NO_PLACE)
 		return false;
 
-	forget_parked(e);
+	hetacc_forget_parked(e);
 	for (u32 i = 0; i < wave->nr_paths; i++) {
 		const struct hetacc_path *path = &wave->paths[i];
 
@@ -148,39 +122,8 @@ bool hetacc_path_pick(struct hetacc_engine *e)
 /* Parks the running path at @pc, and picks again. */
 bool hetacc_path_switch(struct hetacc_engine *e, u32 pc, u32 state)
 {
-	const struct hetacc_path *other = &e->wave->paths[0];
-
-	/* The usual case: the two sides of a branch meet again. */
-	if (e->wave->nr_paths == 1 && other->place == e->level + pc &&
-	    state == HETACC_PATH_READY && other->state == state) {
-		e->wave->nr_paths = 0;
-		mask_add(&e->mask, &other->mask);
-		e->step = &e->steps[pc];
-		set_mask(e);
-		forget_parked(e);
-		return true;
-	}
 	hetacc_path_park(e, &e->mask, pc, state);
 	return hetacc_path_pick(e);
-}
-
-/* Some of the running lanes, but not all, take a branch. */
-bool hetacc_path_split(struct hetacc_engine *e, const union hetacc_mask *taken,
-		       u32 target)
-{
-	u32 next = hetacc_pc(e) + 1;
-
-	mask_remove(&e->mask, taken);
-	if (target < next) {
-		hetacc_path_park(e, &e->mask, next, HETACC_PATH_READY);
-		e->mask = *taken;
-		next = target;
-	} else {
-		hetacc_path_park(e, taken, target, HETACC_PATH_READY);
-	}
-	e->step = &e->steps[next];
-	set_mask(e);
-	return true;
 }
 
 /* Some or all of the running lanes end. The rest go on to the next step. */

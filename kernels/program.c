@@ -104,7 +104,10 @@ static u8 choose_handler(const struct hetacc_image *image, u32 pc)
 	    insn->mod & HETACC_ROUND_MASK)
 		return HETACC_OP_SCALAR;
 	if (insn->op == HETACC_OP_FMA_F32 && insn->mod)
-		return HETACC_OP_FMA_NEG_F32;
+		return insn->mod == HETACC_FMA_NEG_ADDEND ? HETACC_OP_FMS_F32 :
+		       insn->mod == HETACC_FMA_NEG_PRODUCT ?
+							    HETACC_OP_FNMA_F32 :
+							    HETACC_OP_FNMS_F32;
 	return insn->op;
 }
 
@@ -152,6 +155,12 @@ static u32 features_used(const struct hetacc_insn *insn)
 	}
 }
 
+static bool is_steady(const struct hetacc_image *image, u32 value)
+{
+	return value >= hetacc_first_input(image) ||
+	       (value < HETACC_VALUE_REGS && value - HETACC_VALUE_BLOCK >= 3);
+}
+
 static void load_step(struct hetacc_step *step,
 		      const struct hetacc_image *image, u32 pc)
 {
@@ -171,6 +180,9 @@ static void load_step(struct hetacc_step *step,
 	step->b = resolve(image, insn->b, row->b);
 	step->c = resolve(image, insn->c, row->c);
 	step->imm = step->op == HETACC_OP_SCALAR ? insn->op : insn->imm;
+	if (row->modifier == MOD_MEM && is_steady(image, step->a) &&
+	    is_steady(image, step->b))
+		step->mod |= HETACC_MEM_STEADY;
 	if (row->modifier == MOD_ICMP || row->modifier == MOD_FCMP)
 		reduce_comparison(step, row->modifier == MOD_FCMP);
 }

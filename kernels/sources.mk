@@ -9,9 +9,11 @@ hetacc-device := block.o chain.o command.o copy.o grid.o layout.o path.o \
 hetacc-simd-units := engine tensor
 
 # Left to itself, GCC moves scalar work into vector registers, where it is slower.
+# It also works out all the addresses of an unrolled loop early, and spills them.
 hetacc-simd-flags := -ffp-contract=off -fno-math-errno -fno-strict-aliasing \
 		     -fno-tree-vectorize -fno-tree-slp-vectorize \
-		     $(if $(findstring clang,$(CC)),,-mno-stv -fno-bit-tests)
+		     $(if $(findstring clang,$(CC)),,-mno-stv -fno-bit-tests \
+		       -fno-code-hoisting)
 hetacc-portable-flags := -msse -msse2
 hetacc-avx2-flags := $(hetacc-portable-flags) -msse3 -mssse3 -msse4.1 -msse4.2 \
 		     -mavx -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt

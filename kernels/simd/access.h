@@ -3,8 +3,8 @@
 #ifndef HETACC_SIMD_ACCESS_H
 #define HETACC_SIMD_ACCESS_H
 
-#include "move.h"
 #include "stash.h"
+#include "stride.h"
 
 typedef u64 quad __attribute__((vector_size(16), aligned(16), may_alias));
 
@@ -49,46 +49,41 @@ static __always_inline bool store(struct hetacc_engine *e,
 	}
 }
 
-static __always_inline bool locate_routed(struct hetacc_engine *e,
-					  const struct hetacc_step *s, u32 size,
-					  struct access *access,
-					  bool *contiguous)
+static __always_inline void take_route(const struct hetacc_engine *e,
+				       const struct hetacc_step *s, u32 size,
+				       const struct hetacc_route *route,
+				       u8 *host, struct access *access)
 {
-	const struct hetacc_route *route = follow_route(e, s, &access->host);
-
-	if (!route)
-		return false;
 	begin_access(e, s, size, false, access);
 	access->spacing = route->spacing;
-	access->offsets = route_starts(e, route);
-	*contiguous = route->contiguous && !e->partial;
-	return true;
+	access->offsets = route_print(e, route)->starts;
+	access->host = host;
 }
 
 static __always_inline bool load_routed(struct hetacc_engine *e,
-					const struct hetacc_step *s, u32 size,
-					bool is_signed)
+					const struct hetacc_step *s,
+					const struct hetacc_route *route,
+					u8 *host, u32 size, bool is_signed)
 {
 	const size_t row = (size_t)HETACC_GROUP * register_size(size);
 	struct hetacc_value *dst = &e->values[s->dst];
 	u8 *room = lanes_of(e, dst);
 	struct access access;
-	bool contiguous;
 
-	if (!locate_routed(e, s, size, &access, &contiguous))
-		return false;
 	if (e->partial && dst->form != HETACC_VARYING && is_held(e, s)) {
 		if (dst->form != HETACC_UNIFORM)
 			return false;
-		for_each_bit(g, mask_groups(&e->wave->alive))
-			fill_group(room + g * row, dst->shape.base,
-				   register_size(size));
+		for_each_group(g, mask_groups(&e->wave->alive),
+			       fill_group(room + g * row, dst->shape.base,
+					  register_size(size)))
+			;
 	}
 	dst->form = HETACC_VARYING;
-	if (contiguous)
+	take_route(e, s, size, route, host, &access);
+	if (route->contiguous && !e->partial)
 		for_each_group(g, GROUP_ALL,
 			       load_row(room + g * row,
-					access.host + g * HETACC_GROUP * size,
+					host + g * HETACC_GROUP * size,
 					GROUP_ALL, size, is_signed))
 			;
 	else
@@ -96,16 +91,17 @@ static __always_inline bool load_routed(struct hetacc_engine *e,
 	return true;
 }
 
-static __always_inline bool store_routed(struct hetacc_engine *e,
-					 const struct hetacc_step *s, u32 size)
+static __always_inline bool store_routed(const struct hetacc_engine *e,
+					 const struct hetacc_step *s,
+					 const struct hetacc_route *route,
+					 u8 *host, u32 size)
 {
 	const struct hetacc_value *data = &e->values[s->c];
 	struct access access;
-	bool contiguous;
 
-	if (data->form != HETACC_VARYING ||
-	    !locate_routed(e, s, size, &access, &contiguous))
+	if (data->form != HETACC_VARYING)
 		return false;
+	take_route(e, s, size, route, host, &access);
 	store_regular(&access, (struct source){ lanes_of(e, data), ~(size_t)0 },
 		      size);
 	return true;
@@ -119,6 +115,17 @@ static __always_inline bool store_routed(struct hetacc_engine *e,
 		return load(e, s, size, is_signed);                            \
 	}                                                                      \
                                                                                \
+	static noinline bool strided_##name(                                   \
+		struct hetacc_engine *e, const struct hetacc_step *s,          \
+		const u8 *host, const struct hetacc_footprint *print,          \
+		const struct hetacc_region *region)                            \
+	{                                                                      \
+		e->fuel -= scattered_cost(e, region);                          \
+		load_strided(e, result_lanes(e, s, register_size(size)), host, \
+			     print, region, size, is_signed);                  \
+		return true;                                                   \
+	}                                                                      \
+                                                                               \
 	static noinline bool rows_##name(struct hetacc_engine *e,              \
 					 const struct hetacc_step *s)          \
 	{                                                                      \
@@ -126,6 +133,9 @@ static __always_inline bool store_routed(struct hetacc_engine *e,
                                                                                \
 		if (!locate_regular(e, s, size, false, &access))               \
 			return lanes_##name(e, s);                             \
+		if (access.spacing == HETACC_AT_LANES)                         \
+			return strided_##name(e, s, access.host, access.print, \
+					      access.region);                  \
 		load_regular(&access, result_lanes(e, s, register_size(size)), \
 			     size, is_signed);                                 \
 		return true;                                                   \
@@ -134,7 +144,15 @@ static __always_inline bool store_routed(struct hetacc_engine *e,
 	static noinline bool routed_##name(struct hetacc_engine *e,            \
 					   const struct hetacc_step *s)        \
 	{                                                                      \
-		return load_routed(e, s, size, is_signed) ||                   \
+		u8 *host;                                                      \
+		const struct hetacc_route *route = follow_route(e, s, &host);  \
+                                                                               \
+		if (route && route->spacing == HETACC_AT_LANES)                \
+			return strided_##name(e, s, host,                      \
+					      route_print(e, route),           \
+					      route_region(e, route));         \
+		return (route &&                                               \
+			load_routed(e, s, route, host, size, is_signed)) ||    \
 		       rows_##name(e, s);                                      \
 	}                                                                      \
                                                                                \
@@ -164,50 +182,72 @@ static __always_inline bool store_routed(struct hetacc_engine *e,
 		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 
-#define DEFINE_STORE(name, size)                                            \
-	static noinline bool lanes_##name(struct hetacc_engine *e,          \
-					  const struct hetacc_step *s)      \
-	{                                                                   \
-		return store(e, s, size);                                   \
-	}                                                                   \
-                                                                            \
-	static noinline bool rows_##name(struct hetacc_engine *e,           \
-					 const struct hetacc_step *s)       \
-	{                                                                   \
-		struct access access;                                       \
-                                                                            \
-		if (!locate_regular(e, s, size, true, &access))             \
-			return lanes_##name(e, s);                          \
-		store_regular(&access, fetch_c(e, s, register_size(size)),  \
-			      size);                                        \
-		return true;                                                \
-	}                                                                   \
-                                                                            \
-	static noinline bool routed_##name(struct hetacc_engine *e,         \
-					   const struct hetacc_step *s)     \
-	{                                                                   \
-		return store_routed(e, s, size) || rows_##name(e, s);       \
-	}                                                                   \
-                                                                            \
-	static noinline bool one_##name(struct hetacc_engine *e,            \
-					const struct hetacc_step *s)        \
-	{                                                                   \
-		u8 *to = locate_one(e, s, size, true);                      \
-                                                                            \
-		if (!to || !is_uniform(e, s->c))                            \
-			return lanes_##name(e, s);                          \
-		write_element(to, size, e->values[s->c].shape.base);        \
-		return true;                                                \
-	}                                                                   \
-                                                                            \
-	static __always_inline bool run_##name(struct hetacc_engine *e,     \
-					       const struct hetacc_step *s) \
-	{                                                                   \
-		u32 form = e->values[s->a].form | e->values[s->b].form;     \
-                                                                            \
-		if (form == HETACC_AFFINE)                                  \
-			return routed_##name(e, s);                         \
-		return form ? lanes_##name(e, s) : one_##name(e, s);        \
+#define DEFINE_STORE(name, size)                                               \
+	static noinline bool lanes_##name(struct hetacc_engine *e,             \
+					  const struct hetacc_step *s)         \
+	{                                                                      \
+		return store(e, s, size);                                      \
+	}                                                                      \
+                                                                               \
+	static noinline bool strided_##name(                                   \
+		struct hetacc_engine *e, const struct hetacc_step *s,          \
+		u8 *host, const struct hetacc_footprint *print,                \
+		const struct hetacc_region *region)                            \
+	{                                                                      \
+		e->fuel -= scattered_cost(e, region);                          \
+		store_strided(e, fetch_c(e, s, register_size(size)), host,     \
+			      print, size);                                    \
+		return true;                                                   \
+	}                                                                      \
+                                                                               \
+	static noinline bool rows_##name(struct hetacc_engine *e,              \
+					 const struct hetacc_step *s)          \
+	{                                                                      \
+		struct access access;                                          \
+                                                                               \
+		if (!locate_regular(e, s, size, true, &access))                \
+			return lanes_##name(e, s);                             \
+		if (access.spacing == HETACC_AT_LANES)                         \
+			return strided_##name(e, s, access.host, access.print, \
+					      access.region);                  \
+		store_regular(&access, fetch_c(e, s, register_size(size)),     \
+			      size);                                           \
+		return true;                                                   \
+	}                                                                      \
+                                                                               \
+	static noinline bool routed_##name(struct hetacc_engine *e,            \
+					   const struct hetacc_step *s)        \
+	{                                                                      \
+		u8 *host;                                                      \
+		const struct hetacc_route *route = follow_route(e, s, &host);  \
+                                                                               \
+		if (route && route->spacing == HETACC_AT_LANES)                \
+			return strided_##name(e, s, host,                      \
+					      route_print(e, route),           \
+					      route_region(e, route));         \
+		return (route && store_routed(e, s, route, host, size)) ||     \
+		       rows_##name(e, s);                                      \
+	}                                                                      \
+                                                                               \
+	static noinline bool one_##name(struct hetacc_engine *e,               \
+					const struct hetacc_step *s)           \
+	{                                                                      \
+		u8 *to = locate_one(e, s, size, true);                         \
+                                                                               \
+		if (!to || !is_uniform(e, s->c))                               \
+			return lanes_##name(e, s);                             \
+		write_element(to, size, e->values[s->c].shape.base);           \
+		return true;                                                   \
+	}                                                                      \
+                                                                               \
+	static __always_inline bool run_##name(struct hetacc_engine *e,        \
+					       const struct hetacc_step *s)    \
+	{                                                                      \
+		u32 form = e->values[s->a].form | e->values[s->b].form;        \
+                                                                               \
+		if (form == HETACC_AFFINE)                                     \
+			return routed_##name(e, s);                            \
+		return form ? lanes_##name(e, s) : one_##name(e, s);           \
 	}
 
 DEFINE_LOAD(LD_U8, 1, false)

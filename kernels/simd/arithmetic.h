@@ -120,8 +120,6 @@ static __always_inline hf32 canonical_half(hf32 x)
 }
 
 #define ROUNDING ((enum hetacc_round)(mod & HETACC_ROUND_MASK))
-#define NEG(x, bit) \
-	((vf32)((vu32)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F32_SIGN : 0)))
 #define NEG_64(x, bit) \
 	((vf64)((vu64)(x) ^ (mod & HETACC_FMA_NEG_##bit ? F64_SIGN : 0)))
 #define U64(x) vconvert(x, vu64)
@@ -184,7 +182,9 @@ X(ADD_F32,   vf32, vf32, vf32, no,   none,     0, a + b) \
 X(SUB_F32,   vf32, vf32, vf32, no,   none,     0, a - b) \
 X(MUL_F32,   vf32, vf32, vf32, no,   none,     0, a * b) \
 X(FMA_F32,   vf32, vf32, vf32, vf32, none,     SOFT / 2, vfma(a, b, c)) \
-X(FMA_NEG_F32, vf32, vf32, vf32, vf32, none,   SOFT / 2, vfma(NEG(a, PRODUCT), b, NEG(c, ADDEND))) \
+X(FMS_F32,   vf32, vf32, vf32, vf32, none,     SOFT / 2, vfma(a, b, -c)) \
+X(FNMA_F32,  vf32, vf32, vf32, vf32, none,     SOFT / 2, vfma(-a, b, c)) \
+X(FNMS_F32,  vf32, vf32, vf32, vf32, none,     SOFT / 2, vfma(-a, b, -c)) \
 X(DIV_F32,   vf32, vf32, vf32, no,   none,     3, a / b) \
 X(SQRT_F32,  vf32, vf32, no,   no,   none,     4, vsqrt(a)) \
 X(ROUND_F32, vf32, vf32, no,   no,   none,     2, vround(a, ROUNDING)) \

@@ -41,57 +41,65 @@ static __always_inline vu32 side_at(struct side side, size_t i)
 }
 
 static __always_inline void link_stretch(link_fn *link, u32 sources,
-					 bool into_last, vu32 *result,
-					 u32 vectors, struct side x,
-					 struct side y, u32 mod)
+					 bool into_last, bool twice,
+					 vu32 *result, u32 vectors,
+					 struct side x, struct side y)
 {
 	for_each_result(i) {
+		const vu32 first = twice && !into_last ? result[i] :
+							 side_at(x, i);
+		const vu32 second = twice && into_last ? first : side_at(y, i);
+
 		if (!into_last)
-			result[i] = link(result[i], side_at(x, i),
-					 side_at(y, i), mod);
+			result[i] = link(result[i], first, second, 0);
 		else if (sources == 2)
-			result[i] =
-				link(side_at(x, i), result[i], result[i], mod);
+			result[i] = link(first, result[i], second, 0);
 		else
-			result[i] = link(side_at(x, i), side_at(y, i),
-					 result[i], mod);
+			result[i] = link(first, second, result[i], 0);
 	}
 }
 
 /* Each mix of uniform and varying sources gets its own straight code. */
-static __always_inline void run_link(link_fn *link, u32 sources, bool into_last,
-				     vu32 *result, u32 vectors,
+static __always_inline void run_link(link_fn *link, u32 sources, bool squares,
+				     bool into_last, vu32 *result, u32 vectors,
 				     const struct hetacc_step *s,
 				     const struct hetacc_value *values,
 				     const u8 *origin)
 {
 	const struct hetacc_value *x = &values[into_last ? s->a : s->b];
 	const struct hetacc_value *y = &values[into_last ? s->b : s->c];
-	bool y_varies = sources == 3 && y->form;
 
-#define WITH(x_varies, y_varies)                                \
-	link_stretch(link, sources, into_last, result, vectors, \
-		     side_of(x, origin, x_varies),              \
-		     side_of(y, origin, y_varies), s->mod)
-	if (x->form && y_varies)
-		WITH(true, true);
-	else if (x->form)
-		WITH(true, false);
-	else if (y_varies)
-		WITH(false, true);
-	else
-		WITH(false, false);
+#define WITH(twice, x_varies, y_varies)                                \
+	link_stretch(link, sources, into_last, twice, result, vectors, \
+		     side_of(x, origin, x_varies),                     \
+		     side_of(y, origin, y_varies))
+	if (squares && s->imm & HETACC_CHAIN_TWICE) {
+		if (sources == 3 && y->form)
+			WITH(true, true, true);
+		else
+			WITH(true, false, false);
+	} else if (sources > 1 && x->form) {
+		if (sources == 3 && y->form)
+			WITH(false, true, true);
+		else
+			WITH(false, true, false);
+	} else if (sources == 3 && y->form) {
+		WITH(false, false, true);
+	} else {
+		WITH(false, false, false);
+	}
 #undef WITH
 }
 
-#define LINK_CASE(name, sources, commutes, on_floats)                          \
-	case HETACC_OP_##name:                                                 \
-		if (into_last && (sources == 3 || !commutes))                  \
-			run_link(link_##name, sources, true, result, vectors,  \
-				 s, values, origin);                           \
-		else                                                           \
-			run_link(link_##name, sources, false, result, vectors, \
-				 s, values, origin);                           \
+#define LINK_CASE(name, sources, commutes, on_floats)                        \
+	case HETACC_OP_##name:                                               \
+		if (into_last &&                                             \
+		    (sources == 3 || (sources == 2 && !commutes)))           \
+			run_link(link_##name, sources, commutes &&on_floats, \
+				 true, result, vectors, s, values, origin);  \
+		else                                                         \
+			run_link(link_##name, sources, commutes &&on_floats, \
+				 false, result, vectors, s, values, origin); \
 		break;
 
 static __always_inline void begin_stretch(vu32 *result, u32 vectors,
@@ -115,24 +123,53 @@ static __always_inline void tidy_stretch(vu32 *result, u32 vectors,
 			result[i] = (vu32)vcanonical((vf32)result[i]);
 }
 
-static __always_inline void run_links(vu32 *result, u32 vectors,
-				      const struct hetacc_step *s,
-				      const struct hetacc_step *last,
-				      const struct hetacc_value *values,
-				      const u8 *origin, bool into_last)
+/* Writes the result of @s, for the stretch that begins at @lane. */
+static __always_inline void end_stretch(const struct hetacc_engine *e,
+					const struct hetacc_step *s,
+					vu32 *result, u32 vectors, size_t lane)
 {
-	for (;; into_last = (++s)->imm & HETACC_CHAIN_INTO_LAST) {
+	vu32 *to =
+		(vu32 *)(lanes_of(e, &e->values[s->dst]) + lane * sizeof(u32));
+	const u16 *bits = &e->mask.group[lane / HETACC_GROUP];
+
+	if (is_held(e, s))
+		for_each_result(i)
+			to[i] = vblend(bits[i * VEC_LANES / HETACC_GROUP] >>
+					       i * VEC_LANES % HETACC_GROUP,
+				       result[i], to[i]);
+	else
+		for_each_result(i)
+			to[i] = result[i];
+}
+
+/* Runs the links from @s to @last on a stretch. @flags say how the first begins. */
+static __always_inline void run_links(const struct hetacc_engine *e,
+				      vu32 *result, u32 vectors, size_t lane,
+				      const struct hetacc_step *s,
+				      const struct hetacc_step *last, u32 flags)
+{
+	const u8 *origin = (const u8 *)e->wave + lane * sizeof(u32);
+	const struct hetacc_value *values = e->values;
+
+	for (;; flags = (++s)->imm) {
+		const bool into_last = flags & HETACC_CHAIN_INTO_LAST;
+
+		if (flags & HETACC_CHAIN_AFRESH)
+			begin_stretch(result, vectors, &values[s->a], origin);
 		switch (s->op) {
 			HETACC_LINKS(LINK_CASE)
 		}
+		if (s != last && !(s->imm & HETACC_CHAIN_KEEP))
+			continue;
+		tidy_stretch(result, vectors, s);
+		end_stretch(e, s, result, vectors, lane);
 		if (s == last)
 			break;
 	}
-	tidy_stretch(result, vectors, last);
 }
 
 /* A link by itself, in a whole wave, needs no second dispatch. */
-static __always_inline void run_alone(link_fn *link, u32 sources,
+static __always_inline void run_alone(link_fn *link, u32 sources, bool squares,
 				      const struct hetacc_engine *e,
 				      const struct hetacc_step *s)
 {
@@ -145,7 +182,8 @@ static __always_inline void run_alone(link_fn *link, u32 sources,
 		vu32 result[MOST_VECTORS], *to = (vu32 *)(at + dst->lanes);
 
 		begin_stretch(result, vectors, &values[s->a], at);
-		run_link(link, sources, false, result, vectors, s, values, at);
+		run_link(link, sources, squares, false, result, vectors, s,
+			 values, at);
 		tidy_stretch(result, vectors, s);
 		for_each_result(i)
 			to[i] = result[i];
@@ -159,33 +197,16 @@ static __always_inline void run_stretches(const struct hetacc_engine *e,
 					  u32 vectors)
 {
 	const u32 lanes = vectors * VEC_LANES, span = lanes / HETACC_GROUP;
-	const u8 *origin = (const u8 *)e->wave;
-	const u16 *bits = e->mask.group;
 
-	for (u32 groups = e->groups;; groups >>= span) {
-		if (span == HETACC_GROUPS || groups & ((1u << span) - 1)) {
-			vu32 result[MOST_VECTORS], *to;
+	for (size_t lane = 0; lane < HETACC_LANES; lane += lanes) {
+		vu32 result[MOST_VECTORS];
 
-			begin_stretch(result, vectors, &e->values[s->a],
-				      origin);
-			run_links(result, vectors, s, last, e->values, origin,
-				  false);
-			to = (vu32 *)(origin + e->values[last->dst].lanes);
-			if (is_held(e, last))
-				for_each_result(i)
-					result[i] = vblend(
-						bits[i * VEC_LANES /
-						     HETACC_GROUP] >>
-							i * VEC_LANES %
-								HETACC_GROUP,
-						result[i], to[i]);
-			for_each_result(i)
-				to[i] = result[i];
-		}
-		if (span == HETACC_GROUPS || !(groups >> span))
-			break;
-		origin += lanes * sizeof(u32);
-		bits += span;
+		if (span < HETACC_GROUPS &&
+		    !(e->groups >> lane / HETACC_GROUP & ((1u << span) - 1)))
+			continue;
+		begin_stretch(result, vectors, &e->values[s->a],
+			      (const u8 *)e->wave + lane * sizeof(u32));
+		run_links(e, result, vectors, lane, s, last, 0);
 	}
 	e->values[last->dst].form = HETACC_VARYING;
 }
@@ -204,19 +225,27 @@ static noinline void run_short_stretches(const struct hetacc_engine *e,
 	run_stretches(e, s, last, 8);
 }
 
-static __always_inline bool has_affine(const struct hetacc_value *values,
-				       const struct hetacc_step *s)
+static __always_inline u32 forms_of(const struct hetacc_value *values,
+				    const struct hetacc_step *s)
 {
-	return (values[s->a].form | values[s->b].form | values[s->c].form) &
-	       HETACC_AFFINE;
+	return values[s->a].form | values[s->b].form | values[s->c].form;
 }
 
-/* Any first part of a chain is a chain. This one stops short of an affine source. */
+/*
+ * Any first part of a chain is a chain. This one stops short of an affine source,
+ * and of a link that has no vector. No form changes until its last step.
+ */
 static __always_inline const struct hetacc_step *
 chain_end(const struct hetacc_engine *e, const struct hetacc_step *s)
 {
-	while (s->imm & HETACC_CHAIN_FOLLOWERS && !has_affine(e->values, s + 1))
-		s++;
+	for (; s->imm & HETACC_CHAIN_FOLLOWERS; s++) {
+		u32 forms = forms_of(e->values, s + 1);
+
+		if (forms & HETACC_AFFINE ||
+		    (s->imm & HETACC_CHAIN_KEEP &&
+		     !(forms & e->values[s->dst].form)))
+			break;
+	}
 	return s;
 }
 
@@ -237,11 +266,11 @@ static noinline const struct hetacc_step *run_chain(struct hetacc_engine *e,
 	return last + 1;
 }
 
-#define DEFINE_ALONE(name, sources, ...)                                 \
-	static noinline void alone_##name(const struct hetacc_engine *e, \
-					  const struct hetacc_step *s)   \
-	{                                                                \
-		run_alone(link_##name, sources, e, s);                   \
+#define DEFINE_ALONE(name, sources, commutes, on_floats)                     \
+	static noinline void alone_##name(const struct hetacc_engine *e,     \
+					  const struct hetacc_step *s)       \
+	{                                                                    \
+		run_alone(link_##name, sources, commutes &&on_floats, e, s); \
 	}
 
 HETACC_LINKS(DEFINE_ALONE)

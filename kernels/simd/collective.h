@@ -8,12 +8,7 @@
 #define HETACC_SIMD_COLLECTIVE_H
 
 #include "shape.h"
-
-static __always_inline bool go_on(struct hetacc_engine *e)
-{
-	e->step++;
-	return true;
-}
+#include "steer.h"
 
 static inline bool take_answers(struct hetacc_engine *e,
 				const struct hetacc_step *s)

@@ -18,22 +18,52 @@ static __always_inline void put_truth(const struct hetacc_engine *e,
 	put_predicate(e, s, vsplat(vmask, -(u64)truth ^ inversion(s)));
 }
 
+/*
+ * A bit for each lane of @x and @y where @test holds. AVX-512 has that in a mask
+ * register at once, which GCC does not see; @how is the condition's number there.
+ */
+#if VEC_BYTES == 64
+enum {
+	IS_EQUAL,
+	IS_LESS,
+	IS_AT_MOST,
+	IS_ORDERED = 7,
+	IS_APART = 12
+};
+
+#define COMPARE_vs32 "vpcmpd"
+#define COMPARE_vu32 "vpcmpud"
+#define COMPARE_vf32 "vcmpps"
+#define COMPARE_vs64 "vpcmpq"
+#define COMPARE_vu64 "vpcmpuq"
+#define COMPARE_vf64 "vcmppd"
+#define lanes_that(type, test, how)                      \
+	({                                               \
+		u64 lanes;                               \
+                                                         \
+		__asm__(COMPARE_##type " %3, %2, %1, %0" \
+			: "=k"(lanes)                    \
+			: "v"(x), "vm"(y), "i"(how));    \
+		lanes;                                   \
+	})
+#else
+#define lanes_that(type, test, how)                            \
+	((u64)(LANE_SIZE(type) == 8 ? vbits_64((vs64)(test)) : \
+				      vbits((vs32)(test))))
+#endif
+
 /* @test is on the vectors x and y. It runs on whole words of the mask. */
-#define COMPARE_LANES(type, test)                                              \
-	for_each_word(w) {                                                     \
-		const u32 size = LANE_SIZE(type);                              \
-                                                                               \
-		if (!e->mask.word[w])                                          \
-			continue;                                              \
-		for_each_of_word(k, VEC_BYTES / size) {                        \
-			size_t g = 4 * w + k / HETACC_GROUP;                   \
-			type x = AT(type, a, g, k % HETACC_GROUP);             \
-			type y = AT(type, b, g, k % HETACC_GROUP);             \
-                                                                               \
-			words[w] |= (u64)(size == 8 ? vbits_64((vs64)(test)) : \
-						      vbits((vs32)(test)))     \
-				    << k;                                      \
-		}                                                              \
+#define COMPARE_LANES(type, test, how)                                \
+	for_each_word(w) {                                            \
+		if (!e->mask.word[w])                                 \
+			continue;                                     \
+		for_each_of_word(k, VEC_BYTES / LANE_SIZE(type)) {    \
+			size_t g = 4 * w + k / HETACC_GROUP;          \
+			type x = AT(type, a, g, k % HETACC_GROUP);    \
+			type y = AT(type, b, g, k % HETACC_GROUP);    \
+                                                                      \
+			words[w] |= lanes_that(type, test, how) << k; \
+		}                                                     \
 	}
 
 #define for_each_of_word(k, lanes) \
@@ -60,7 +90,6 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 	bool less = s->mod & HETACC_CMP_LT, rising;
 	struct hetacc_shape shape;
 	struct range range;
-	u64 words[HETACC_WORDS];
 	s64 edge;
 
 	if (!difference(e, s, size, !(s->mod & HETACC_CMP_UNSIGNED), &shape,
@@ -77,13 +106,13 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 		return false;
 	edge = rising ? rank->base - shape.base : rank->base + shape.base;
 	if (less)
-		for_each_word(w)
-			words[w] = mask_word_below(edge + !rising, w) ^
-				   -(u64)!rising;
+		put_predicate(e, s,
+			      lanes_below(edge + !rising) ^ -(u64)!rising ^
+				      inversion(s));
 	else
-		for_each_word(w)
-			words[w] = (u64)((u64)edge / 64 == w) << (u64)edge % 64;
-	put_words(e, s, words);
+		put_predicate(e, s,
+			      lanes_below(edge) ^ lanes_below(edge + 1) ^
+				      inversion(s));
 	return true;
 }
 
@@ -96,11 +125,11 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 		u64 words[HETACC_WORDS] = { 0 };                        \
                                                                         \
 		if (s->mod & HETACC_CMP_EQ) {                           \
-			COMPARE_LANES(vs, x == y)                       \
+			COMPARE_LANES(vs, x == y, IS_EQUAL)             \
 		} else if (s->mod & HETACC_CMP_UNSIGNED) {              \
-			COMPARE_LANES(vu, x < y)                        \
+			COMPARE_LANES(vu, x < y, IS_LESS)               \
 		} else {                                                \
-			COMPARE_LANES(vs, x < y)                        \
+			COMPARE_LANES(vs, x < y, IS_LESS)               \
 		}                                                       \
 		put_words(e, s, words);                                 \
 	}                                                               \
@@ -136,32 +165,32 @@ static __always_inline bool compare_shapes(const struct hetacc_engine *e,
 DEFINE_INTEGER_COMPARE(CMP_32, vs32, vu32, s32, u32)
 DEFINE_INTEGER_COMPARE(CMP_64, vs64, vu64, s64, u64)
 
-#define DEFINE_FLOAT_COMPARE(name, vf)                               \
-	static noinline void run_##name(struct hetacc_engine *e,     \
-					const struct hetacc_step *s) \
-	{                                                            \
-		const struct source a = FETCH(vf, fetch_a);          \
-		const struct source b = FETCH(vf, fetch_b);          \
-		u64 words[HETACC_WORDS] = { 0 };                     \
-                                                                     \
-		switch (s->mod & CMP_OUTCOMES) {                     \
-		case HETACC_CMP_LT:                                  \
-			COMPARE_LANES(vf, x < y)                     \
-			break;                                       \
-		case HETACC_CMP_EQ:                                  \
-			COMPARE_LANES(vf, x == y)                    \
-			break;                                       \
-		case HETACC_CMP_LT | HETACC_CMP_EQ:                  \
-			COMPARE_LANES(vf, x <= y)                    \
-			break;                                       \
-		case HETACC_CMP_LT | HETACC_CMP_GT:                  \
-			COMPARE_LANES(vf, (x < y) | (x > y))         \
-			break;                                       \
-		case CMP_OUTCOMES:                                   \
-			COMPARE_LANES(vf, (x <= y) | (x > y))        \
-			break;                                       \
-		}                                                    \
-		put_words(e, s, words);                              \
+#define DEFINE_FLOAT_COMPARE(name, vf)                                    \
+	static noinline void run_##name(struct hetacc_engine *e,          \
+					const struct hetacc_step *s)      \
+	{                                                                 \
+		const struct source a = FETCH(vf, fetch_a);               \
+		const struct source b = FETCH(vf, fetch_b);               \
+		u64 words[HETACC_WORDS] = { 0 };                          \
+                                                                          \
+		switch (s->mod & CMP_OUTCOMES) {                          \
+		case HETACC_CMP_LT:                                       \
+			COMPARE_LANES(vf, x < y, IS_LESS)                 \
+			break;                                            \
+		case HETACC_CMP_EQ:                                       \
+			COMPARE_LANES(vf, x == y, IS_EQUAL)               \
+			break;                                            \
+		case HETACC_CMP_LT | HETACC_CMP_EQ:                       \
+			COMPARE_LANES(vf, x <= y, IS_AT_MOST)             \
+			break;                                            \
+		case HETACC_CMP_LT | HETACC_CMP_GT:                       \
+			COMPARE_LANES(vf, (x < y) | (x > y), IS_APART)    \
+			break;                                            \
+		case CMP_OUTCOMES:                                        \
+			COMPARE_LANES(vf, (x <= y) | (x > y), IS_ORDERED) \
+			break;                                            \
+		}                                                         \
+		put_words(e, s, words);                                   \
 	}
 
 DEFINE_FLOAT_COMPARE(CMP_F32, vf32)

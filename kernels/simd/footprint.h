@@ -99,9 +99,9 @@ static inline void draw_footprint(const struct hetacc_engine *e,
 	print->ascending = axes->in_rows && print->bytes != ~0ull &&
 			   is_ascending(axes, shape);
 	group_starts(axes, &shape, print->starts);
-	print->offsets[0] = shape.base;
-	for_each_axis(axis)
-		print->offsets[1 + axis] = shape.step[axis];
+	print->stride = shape.step[0];
+	if (print->spacing == HETACC_AT_LANES)
+		spread_32(axes, &shape, GROUP_ALL, print->lanes);
 }
 
 static __always_inline bool footprint_is(const struct hetacc_footprint *print,

@@ -8,43 +8,8 @@
 #include "chain.h"
 #include "collective.h"
 #include "compare.h"
-#include "feed.h"
-
-/* How often a path may loop on what others write before they get to run. */
-#define SPINS_BEFORE_SLEEP 16
-
-static __always_inline bool jump(struct hetacc_engine *e,
-				 const struct hetacc_step *s)
-{
-	const struct hetacc_step *target = &e->steps[s->imm];
-
-	if (unlikely(e->polled) && target < s) {
-		e->polled = false;
-		if (++e->spins % SPINS_BEFORE_SLEEP == 0)
-			return hetacc_path_switch(e, s->imm,
-						  HETACC_PATH_ASLEEP);
-	}
-	if (e->level + s->imm >= e->rival)
-		return hetacc_path_switch(e, s->imm, HETACC_PATH_READY);
-	e->step = target + 1;
-	return true;
-}
-
-static __always_inline bool branch(struct hetacc_engine *e,
-				   const struct hetacc_step *s)
-{
-	const vmask taken = lanes_where(e, s->a, s->mod);
-	union hetacc_mask *moving = &e->block->scratch.lanes;
-
-	if (no_lanes(taken))
-		return go_on(e);
-	if (s->op == HETACC_OP_BRA_IF && all_running(e, taken))
-		return jump(e, s);
-	AS_VMASK(*moving) = taken;
-	return s->op == HETACC_OP_BRA_IF ?
-		       hetacc_path_split(e, moving, s->imm) :
-		       hetacc_path_exit(e, moving);
-}
+#include "steer.h"
+#include "sum.h"
 
 static noinline bool call_indirect(struct hetacc_engine *e,
 				   const struct hetacc_step *s)
@@ -128,8 +93,7 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 	case HETACC_OP_JOIN:
 		if (e->rival != HETACC_NO_PLACE &&
 		    e->level + hetacc_pc(e) >= e->rival)
-			return moved(e, hetacc_path_switch(e, hetacc_pc(e),
-							   HETACC_PATH_READY));
+			return moved(e, give_way(e, hetacc_pc(e)));
 		break;
 	case HETACC_OP_BRA:
 		return moved(e, jump(e, s));
@@ -171,7 +135,7 @@ execute(struct hetacc_engine *e, const struct hetacc_step *s)
 	case HETACC_OP_TENSOR:
 		return moved(e, run_tensor(e, s));
 	case HETACC_OP_LD_32:
-		next = try_feed(e, s);
+		next = try_sum(e, s);
 		if (next)
 			return next;
 		return run_LD_32(e, s) ? s + 1 : NULL;

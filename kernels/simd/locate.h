@@ -23,10 +23,8 @@
  * @write: whether it writes
  * @spacing: what @offsets mean
  * @offsets: in the scratch area or a footprint
- * @cuts: with HETACC_AT_LANES, if the lanes of each row of the block are @stride
- *	apart, those where a row or a group begins; else NULL
- * @stride: 0 or @size
- * @low_parts: whether each group is the first bytes of 16 aligned words in a row
+ * @print: the footprint, if the address is a shape
+ * @region: what it lies in
  * @host: what they count from
  * @word_gap: in local memory, the bytes between a lane's words; else 0
  * @private: as in &struct hetacc_region
@@ -43,9 +41,8 @@ struct access {
 	bool write;
 	enum hetacc_spacing spacing;
 	const u32 *offsets;
-	const union hetacc_mask *cuts;
-	u32 stride;
-	bool low_parts;
+	const struct hetacc_footprint *print;
+	const struct hetacc_region *region;
 	u8 *host;
 	u32 word_gap;
 	bool private;
@@ -89,6 +86,12 @@ region_for(struct hetacc_engine *e, u64 address, u64 bytes, bool write,
 	return region;
 }
 
+static __always_inline long scattered_cost(const struct hetacc_engine *e,
+					   const struct hetacc_region *region)
+{
+	return (long)e->cost * (region->bytes > CACHED_BYTES ? 64 : 8);
+}
+
 static __always_inline void serve(struct hetacc_engine *e,
 				  struct access *access,
 				  const struct hetacc_region *region,
@@ -99,10 +102,9 @@ static __always_inline void serve(struct hetacc_engine *e,
 	access->host = region->host + offset;
 	access->private = region->private;
 	access->word_gap = 0;
-	access->cuts = NULL;
-	access->low_parts = false;
-	e->fuel -= (long)e->cost * (spacing == HETACC_AT_LANES ? 8 : 1) *
-		   (region->bytes > CACHED_BYTES ? 8 : 1);
+	access->region = region;
+	e->fuel -= scattered_cost(e, region) /
+		   (spacing == HETACC_AT_LANES ? 1 : 8);
 }
 
 /* Turns offsets from @first in each lane's local memory into ones in the wave's. */
@@ -187,12 +189,12 @@ static __always_inline u64 running_stretch(const struct hetacc_engine *e,
 	if (!e->partial || !print->ascending)
 		return print->bytes;
 	*skipped = print->starts[first / HETACC_GROUP] +
-		   first % HETACC_GROUP * print->offsets[1];
+		   first % HETACC_GROUP * print->stride;
 	return print->starts[last / HETACC_GROUP] +
-	       last % HETACC_GROUP * print->offsets[1] + size - *skipped;
+	       last % HETACC_GROUP * print->stride + size - *skipped;
 }
 
-/* With @regular, this declines all but rows and spots outside local memory. */
+/* With @regular, this declines a single address, and local memory. */
 static __always_inline bool locate_shape(struct hetacc_engine *e,
 					 const struct hetacc_step *s,
 					 struct access *access, bool regular)
@@ -206,8 +208,7 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 		return false;
 	print = footprint_at(e, s, access->size, &address);
 	if (!print || (address | print->step_bits) & (access->align - 1) ||
-	    (regular && print->spacing != HETACC_AT_ROWS &&
-	     print->spacing != HETACC_AT_SPOTS))
+	    (regular && print->spacing == HETACC_AT_ONE))
 		return false;
 	bytes = running_stretch(e, print, access->size, &skipped);
 	region =
@@ -232,27 +233,14 @@ static __always_inline bool locate_shape(struct hetacc_engine *e,
 	serve(e, access, region, offset - (skipped & safe), print->spacing);
 	print = (const void *)((const u8 *)none +
 			       (((const u8 *)print - (const u8 *)none) & safe));
-	access->offsets = print->starts;
+	access->print = print;
+	access->offsets = access->spacing == HETACC_AT_LANES ? print->lanes :
+							       print->starts;
 	if (regular)
 		record_route(e, s, access->size, print, region, offset, skipped,
 			     bytes);
-	if (region->bytes > CACHED_BYTES && print->offsets[1] <= 16)
+	if (is_far(region, print))
 		look_ahead(e, region, offset - skipped, print);
-	if (!regular && access->spacing == HETACC_AT_LANES) {
-		const u32 *n = print->offsets;
-
-		access->offsets = offsets;
-		access->stride = n[1];
-		access->low_parts =
-			e->wave->axes.in_rows && n[1] == 4 &&
-			!((offset | region->bytes | print->step_bits) % 4);
-		if ((!n[1] || n[1] == access->size) &&
-		    e->wave->axes.reach[0] > 4)
-			access->cuts = &e->wave->axes.cuts;
-		spread_32(&e->wave->axes,
-			  &(struct hetacc_shape){ n[0], { n[1], n[2], n[3] } },
-			  e->groups, offsets);
-	}
 	return true;
 }
 
@@ -428,6 +416,22 @@ static __always_inline u8 *locate_one(struct hetacc_engine *e,
 		return NULL;
 	region = region_for(e, address, size, write, &offset);
 	return region && !region->interleaved ? region->host + offset : NULL;
+}
+
+/* The same for a load, if it is in the region that the step used last. */
+static __always_inline const u8 *locate_again(const struct hetacc_engine *e,
+					      const struct hetacc_step *s,
+					      u32 size)
+{
+	const struct hetacc_region *region =
+		&e->regions[e->hints[hint_index(e, s)].region];
+	u64 address = indexed_address(e, s, e->values[s->b].shape.base);
+	u64 offset = address - region->start;
+
+	if (offset >= region->bytes || size > region->bytes - offset ||
+	    address & (alignment(s->mod, size) - 1) || region->interleaved)
+		return NULL;
+	return region->host + hetacc_nospec(offset, region->bytes - size + 1);
 }
 
 /* Where one lane of the pass is. */

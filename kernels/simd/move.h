@@ -167,22 +167,6 @@ static __always_inline union hetacc_mask lanes_from(const struct access *access,
 		}                                                   \
 	}
 
-/* The lanes from the lowest of @cuts up to the next. */
-static __always_inline u32 up_to_next(u32 cuts)
-{
-	u32 later = cuts & (cuts - 1);
-
-	return (later & -later) - (cuts & -cuts);
-}
-
-/* Runs with @run as the lanes of group @g in one row, which begins at its @first. */
-#define for_each_cut(g, first, run, access)                        \
-	for_each_bit(g, (access)->groups)                          \
-		for_each_bit(first, (access)->cuts->group[g])      \
-			for (u32 run = (access)->lanes->group[g] & \
-				       up_to_next(first##_left);   \
-			     run; run = 0)
-
 /* Once one group is scattered, the rest are taken to be. */
 static __always_inline void gather(const struct access *access,
 				   const u32 *offsets, u8 *room, u32 size,
@@ -192,32 +176,6 @@ static __always_inline void gather(const struct access *access,
 	const u8 *host = access->host;
 	union hetacc_mask rest;
 
-	/* Compilers narrow a load whose top bits are unused. */
-	if (size < 4 && !is_signed && access->low_parts && !access->ragged) {
-		for_each_bit(g, access->groups)
-			for_each_vector(k, VEC_LANES)
-				*(vu32 *)(room + (g * HETACC_GROUP + k) * 4) =
-					*(const vu32
-						  *)(host +
-						     offsets[g * HETACC_GROUP] +
-						     k * 4) &
-					(size == 1 ? 0xff : 0xffff);
-		return;
-	}
-	if (access->cuts) {
-		for_each_cut(g, first, run, access) {
-			const u8 *from =
-				host + offsets[g * HETACC_GROUP + first];
-			u8 *to = room + g * HETACC_GROUP * width;
-
-			if (access->stride)
-				load_row(to, from - first * size, run, size,
-					 is_signed);
-			else
-				load_spot(to, from, run, size, is_signed);
-		}
-		return;
-	}
 	for_each_bit(g, access->groups) {
 		if (load_runs(room + g * HETACC_GROUP * width, host,
 			      &offsets[g * HETACC_GROUP],
@@ -371,13 +329,6 @@ static __always_inline void scatter(const struct access *access,
 	u8 *host = access->host;
 	union hetacc_mask rest;
 
-	if (access->cuts && access->stride) {
-		for_each_cut(g, first, run, access)
-			store_row(host + offsets[g * HETACC_GROUP + first] -
-					  first * size,
-				  source_at(data, g, 0, width), run, size);
-		return;
-	}
 	for_each_bit(g, access->groups) {
 		if (store_runs(host, &offsets[g * HETACC_GROUP],
 			       source_at(data, g, 0, width),

@@ -16,6 +16,17 @@ typedef u64 vmask VEC(sizeof(union hetacc_mask));
 #define lanes_where(e, index, negate) \
 	((predicate(e, index) ^ -(u64)(negate)) & running_lanes(e))
 
+/* The lanes below @count, which may be any number. */
+#define lanes_below(count)                                                    \
+	({                                                                    \
+		typedef s64 counts_ VEC(sizeof(vmask));                       \
+		const counts_ left_ = (count) - (counts_){ 0, 64, 128, 192 }; \
+                                                                              \
+		(vmask)(left_ > 63) |                                         \
+			((vmask)(left_ > 0) &                                 \
+			 ~(~(vmask){ 0 } << ((vmask)left_ & 63)));            \
+	})
+
 /* Gives the running lanes of the step's destination their bits of @lanes. */
 #define put_predicate(e, s, lanes)                           \
 	do {                                                 \
@@ -40,6 +51,16 @@ typedef u64 vmask VEC(sizeof(union hetacc_mask));
 		!(lanes_[0] | lanes_[1] | lanes_[2] | lanes_[3]); \
 	})
 #endif
+
+/* A bit for each group whose lanes in @mask are just @lanes. */
+static __always_inline u32 groups_like(const union hetacc_mask *mask, u16 lanes)
+{
+	typedef short shorts VEC(16);
+	const shorts *half = (const shorts *)mask;
+
+	return __builtin_ia32_pmovmskb128(__builtin_ia32_packsswb128(
+		half[0] == (short)lanes, half[1] == (short)lanes));
+}
 
 #define all_running(e, lanes) no_lanes((lanes) ^ running_lanes(e))
 

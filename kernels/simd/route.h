@@ -8,12 +8,18 @@
 /* A region larger than this is taken to miss the cache. */
 #define CACHED_BYTES (256 * 1024)
 
-/* Differs for every step of every wave, and is never 0. */
+/* Whether to fetch ahead for an access. That reaches only where its groups begin. */
+static __always_inline bool is_far(const struct hetacc_region *region,
+				   const struct hetacc_footprint *print)
+{
+	return region->bytes > CACHED_BYTES && print->stride <= 16;
+}
+
+/* Differs for every step of every wave, and is odd, so never 0. */
 static __always_inline u32 route_tag(const struct hetacc_engine *e,
 				     const struct hetacc_step *s)
 {
-	return (u32)((unsigned long)s / sizeof(*s)) % HETACC_MAX_INSNS +
-	       e->first_tag;
+	return (unsigned long)s + e->first_tag;
 }
 
 /* The step has just been checked, for the @bytes at @offset, which are @skipped into its footprint. */
@@ -49,11 +55,11 @@ static noinline void record_route(struct hetacc_engine *e,
 		.least = shape->base - below,
 		.count = below + above + 1,
 		.offset = offset - skipped - (below << scale),
+		.last = below,
 		.moving_at = moving * sizeof(*e->values),
 		.fixed_at = fixed * sizeof(*e->values),
 		.extent = e->extent,
-		.last = below,
-		.starts_at = (const u8 *)print->starts - (const u8 *)e->wave,
+		.print_at = (const u8 *)print - (const u8 *)e->wave,
 		.region_at = (const u8 *)region - (const u8 *)e->regions,
 		.scale = scale,
 		.odd = odd,
@@ -61,15 +67,21 @@ static noinline void record_route(struct hetacc_engine *e,
 		.contiguous = print->spacing == HETACC_AT_ROWS &&
 			      print->ascending &&
 			      print->bytes == (u64)HETACC_LANES * size,
-		.far = region->bytes > CACHED_BYTES,
+		.far = is_far(region, print),
 	};
 	e->routed[hint_index(e, s)] = tag;
 }
 
-static __always_inline const u32 *route_starts(const struct hetacc_engine *e,
-					       const struct hetacc_route *route)
+static __always_inline const struct hetacc_footprint *
+route_print(const struct hetacc_engine *e, const struct hetacc_route *route)
 {
-	return (const u32 *)((const u8 *)e->wave + route->starts_at);
+	return (const void *)((const u8 *)e->wave + route->print_at);
+}
+
+static __always_inline const struct hetacc_region *
+route_region(const struct hetacc_engine *e, const struct hetacc_route *route)
+{
+	return (const void *)((const u8 *)e->regions + route->region_at);
 }
 
 /* Rows a power of two apart would push each other out of the first cache. */
@@ -90,9 +102,8 @@ static __always_inline void fetch_ahead(struct hetacc_engine *e,
 					struct hetacc_route *route,
 					const u8 *origin, u64 along)
 {
-	u64 ahead = along + (route->contiguous ? 4 : 2) *
-				    (s64)(s32)(along - route->last);
-	const u32 *starts = route_starts(e, route);
+	u64 ahead = along + (route->contiguous ? 4 : 2) * (along - route->last);
+	const u32 *starts = route_print(e, route)->starts;
 	u64 near;
 
 	route->last = along;
@@ -145,7 +156,6 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 	const u32 tag = route_tag(e, s);
 	struct hetacc_route *route = &e->wave->routes[hint_index(e, s)];
 	const struct hetacc_value *moving, *fixed;
-	const struct hetacc_region *region;
 	u64 along, current;
 	u8 *origin;
 
@@ -154,6 +164,14 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 	if (!current)
 		return NULL;
 	route = (void *)((unsigned long)route & current);
+	origin = route_region(e, route)->host + route->offset;
+	if (e->extent != route->extent)
+		return NULL;
+	if (s->mod & HETACC_MEM_STEADY) {
+		*host = origin + (route->last << route->scale);
+		return route;
+	}
+
 	moving = (const void *)((const u8 *)e->values + route->moving_at);
 	fixed = (const void *)((const u8 *)e->values + route->fixed_at);
 	along = moving->shape.base - route->least;
@@ -162,12 +180,9 @@ follow_route(struct hetacc_engine *e, const struct hetacc_step *s, u8 **host)
 	if (fixed->form | (moving->shape.step[0] ^ route->steps[0]) |
 		    (moving->shape.step[1] ^ route->steps[1]) |
 		    (moving->shape.step[2] ^ route->steps[2]) |
-		    (along & route->odd) | (e->extent ^ route->extent) ||
+		    (along & route->odd) ||
 	    along >= route->count)
 		return NULL;
-
-	region = (const void *)((const u8 *)e->regions + route->region_at);
-	origin = region->host + route->offset;
 	*host = origin + (hetacc_nospec(along, route->count) << route->scale);
 	if (route->far)
 		fetch_ahead(e, route, origin, along);

@@ -33,28 +33,35 @@ static noinline bool fill_stash(struct hetacc_engine *e,
 				const struct hetacc_step *s,
 				u32 (*stash)[HETACC_LANES])
 {
-	u32 *offsets = e->block->scratch.offsets, safe;
+	u32 *room = e->block->scratch.offsets;
+	const u32 *offsets;
 	struct access access;
 
 	if (e->plain || !locate_quads(e, s, &access))
 		return false;
 
-	if (access.spacing == HETACC_AT_ROWS)
+	offsets = access.offsets;
+	if (access.spacing == HETACC_AT_ROWS) {
 		for_each_bit(g, e->groups)
 			for_each_vector(k, VEC_LANES)
-				*(vu32 *)&offsets[g * HETACC_GROUP + k] =
-					access.offsets[g] +
-					(viota() + (u32)k) * 16;
+				*(vu32 *)&room[g * HETACC_GROUP + k] =
+					offsets[g] + (viota() + (u32)k) * 16;
+		offsets = room;
+	}
 	/* Lanes that do not run read what the first one does. */
-	safe = offsets[mask_first(&e->mask)];
-	for_each_bit(g, e->ragged ? e->groups : 0) {
-		for_each_vector(k, VEC_LANES) {
-			size_t lane = g * HETACC_GROUP + k;
-			vu32 *at = (vu32 *)&offsets[lane];
+	if (e->ragged) {
+		const vu32 safe = vsplat(vu32, offsets[mask_first(&e->mask)]);
 
-			*at = vblend(e->mask.group[g] >> k, *at,
-				     vsplat(vu32, safe));
+		for_each_bit(g, e->groups) {
+			for_each_vector(k, VEC_LANES) {
+				size_t lane = g * HETACC_GROUP + k;
+
+				*(vu32 *)&room[lane] = vblend(
+					e->mask.group[g] >> k,
+					*(const vu32 *)&offsets[lane], safe);
+			}
 		}
+		offsets = room;
 	}
 	for_each_bit(g, e->groups) {
 		for_each_vector(k, VEC_LANES) {

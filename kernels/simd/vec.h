@@ -215,6 +215,15 @@ static __always_inline vf32 vcanonical(vf32 x)
 #endif
 }
 
+#if VEC_BYTES == 64
+/* @v[@index % 16] in each lane. */
+static __always_inline vu32 vpermute(vu32 v, vu32 index)
+{
+	__asm__("vpermd %1, %2, %0" : "=v"(v) : "v"(v), "v"(index));
+	return v;
+}
+#endif
+
 /* @table[@index % 32] in each lane. */
 static __always_inline vu32 vlook_up_32(const u32 *table, vu32 index)
 {

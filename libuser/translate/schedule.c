@@ -2,7 +2,8 @@
 /*
  * Moves a few nodes later within their block. The next value of a loop variable
  * is computed after the last use of the present one, so that the two can share
- * a register, and a comparison comes right before its branch.
+ * a register, a comparison comes right before its branch, and a load right before
+ * the arithmetic that is its only user, where the engine can run the two as one.
  */
 #include "passes.h"
 
@@ -52,11 +53,38 @@ static void sink_comparison(struct node *branch)
 	move_before(test, branch);
 }
 
+static bool is_plain_load(const struct node *node)
+{
+	return node->op == OP_LD_32 && !(node->mod & HETACC_MEM_VOLATILE);
+}
+
+static void sink_load(struct node *load)
+{
+	struct node *node = load->next;
+
+	for (u32 i = 0; i < MAX_DISTANCE && !uses(node, load); i++) {
+		if (!op_is_pure(node->op) && !is_plain_load(node))
+			return;
+		node = node->next;
+	}
+	if (uses(node, load) &&
+	    (node->op == OP_ADD_F32 || node->op == OP_SUB_F32 ||
+	     node->op == OP_FMA_F32))
+		move_before(load, node);
+}
+
 void pass_schedule(struct function *function)
 {
 	struct block *block;
 	struct node *phi;
 
+	vec_for_each(block, &function->blocks)
+		for (struct node *node = block->last, *before; node;
+		     node = before) {
+			before = node->prev;
+			if (is_plain_load(node) && node->uses == 1)
+				sink_load(node);
+		}
 	vec_for_each(block, &function->blocks) {
 		for_each_phi(phi, block) {
 			phi->count = 0;

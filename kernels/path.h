@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What follows from a new running mask. simd/steer.h sets one too, with vectors. */
+#ifndef HETACC_PATH_H
+#define HETACC_PATH_H
+
+#include "engine.h"
+
+static __always_inline void hetacc_run_all(struct hetacc_engine *e)
+{
+	e->stashed = 0;
+	e->partial = false;
+	e->ragged = false;
+	e->groups = (1u << HETACC_GROUPS) - 1;
+	e->extent = (HETACC_LANES - 1) * HETACC_LANES;
+	e->cost = 3 + HETACC_GROUPS / 2;
+	e->dense = !e->plain;
+}
+
+static __always_inline void hetacc_run_some(struct hetacc_engine *e, u32 groups,
+					    bool ragged)
+{
+	u32 first = __builtin_ctz(groups), last = 31 - __builtin_clz(groups);
+	u32 count = bit_count(groups);
+
+	first = first * HETACC_GROUP + __builtin_ctz(e->mask.group[first]);
+	last = last * HETACC_GROUP + 31 - __builtin_clz(e->mask.group[last]);
+	e->stashed = 0;
+	e->partial = true;
+	e->ragged = ragged;
+	e->groups = groups;
+	e->extent = last * HETACC_LANES + first;
+	e->cost = 3 + count / 2;
+	e->dense = count > 4 && !e->plain && !e->block->wary;
+}
+
+static __always_inline void hetacc_forget_parked(struct hetacc_engine *e)
+{
+	e->held[0] = e->plain ? ~0ull : 0;
+	e->held[1] = e->held[0];
+	e->rival = HETACC_NO_PLACE;
+}
+
+#endif /* HETACC_PATH_H */
