@@ -94,7 +94,8 @@ static __always_inline bool
 find_term(struct hetacc_engine *e, const struct hetacc_step *s, struct sum *sum)
 {
 	struct term *term = &sum->terms[sum->count];
-	u32 missing = sum->count ? 6 : 7;
+	/* Later terms add to the one before. */
+	u32 found = sum->count ? 1u << HETACC_ROLE_START : 0;
 	bool is_fma;
 
 	for (; s->op == HETACC_OP_LD_32; s++) {
@@ -105,20 +106,20 @@ find_term(struct hetacc_engine *e, const struct hetacc_step *s, struct sum *sum)
 				      role == HETACC_ROLE_Y ? &term->y :
 							      &sum->start))
 			return false;
-		missing &= ~(1u << role);
+		found |= 1u << role;
 	}
 	is_fma = s->op == HETACC_OP_FMA_F32;
-	if (missing & 1u << HETACC_ROLE_START &&
+	if (!(found & 1u << HETACC_ROLE_START) &&
 	    !factor_in_value(e, is_fma ? s->c : s->a, &sum->start))
 		return false;
-	if (missing & 1u << HETACC_ROLE_X &&
+	if (!(found & 1u << HETACC_ROLE_X) &&
 	    !factor_in_value(e, is_fma ? s->a : s->b, &term->x))
 		return false;
 	if (!is_fma) {
 		term->y.kind = FACTOR_SAME;
 		term->y.bits = s->op == HETACC_OP_SUB_F32 ? F32_ONE | F32_SIGN :
 							    F32_ONE;
-	} else if (missing & 1u << HETACC_ROLE_Y &&
+	} else if (!(found & 1u << HETACC_ROLE_Y) &&
 		   !factor_in_value(e, s->b, &term->y)) {
 		return false;
 	}

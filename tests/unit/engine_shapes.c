@@ -16,16 +16,22 @@
 #define BLOCKS 9
 #define KEPT \
 	6 /* registers of each class that outlive a branch; as many do not */
-#define OUTPUT_BYTES (BLOCKS * 1024 * 2 * KEPT * 8)
+#define RECORDS (BLOCKS * 1024 * 2 * KEPT * 8) /* after the registers' values */
+#define OUTPUT_BYTES (RECORDS + BLOCKS * 1024 * 4 * 8)
 
 #define R(n) HETACC_OPERAND(HETACC_CLASS_R, n)
 #define D(n) HETACC_OPERAND(HETACC_CLASS_D, n)
 #define P(n) HETACC_OPERAND(HETACC_CLASS_P, n)
 
-static struct hetacc_insn insns[1024];
-static struct hetacc_input inputs[2048];
+/* These last only for one sum or one store. */
+#define INDEX(n) R(2 * KEPT + (n))
+#define LOADED(n) R(2 * KEPT + 2 + (n))
+
+static struct hetacc_insn insns[16384];
+static struct hetacc_input inputs[4096];
 static struct hetacc_image head;
 static u32 registers; /* how many of each class hold a value */
+static u32 record_steps[4], record_fields, field_scale;
 static u64 state;
 
 static u64 random_bits(void)
@@ -39,8 +45,17 @@ static u32 below(u32 count)
 	return (u32)random_bits() % count;
 }
 
+#define ANY_OF(...)                                            \
+	({                                                     \
+		static const u32 options_[] = { __VA_ARGS__ }; \
+		options_[below(ARRAY_SIZE(options_))];         \
+	})
+
 static u16 input(enum hetacc_input_kind kind, u64 value)
 {
+	for (u32 i = 0; i < head.inputs; i++)
+		if (inputs[i].kind == kind && inputs[i].value == value)
+			return HETACC_OPERAND(HETACC_CLASS_INPUT, i);
 	inputs[head.inputs] = (struct hetacc_input){ kind, 0, value };
 	return HETACC_OPERAND(HETACC_CLASS_INPUT, head.inputs++);
 }
@@ -122,6 +137,111 @@ static void emit_load(void)
 	}
 }
 
+/* @steps are for the thread's three axes, and then for the block. */
+static void emit_index(u16 index, const u32 steps[4])
+{
+	emit(HETACC_OP_MUL_32, 0, index, input(HETACC_INPUT_BLOCK, 0),
+	     constant(steps[3]), 0, 0);
+	for (u32 axis = 0; axis < 3; axis++)
+		emit(HETACC_OP_MAD_32, 0, index,
+		     input(HETACC_INPUT_THREAD, axis), constant(steps[axis]),
+		     index, 0);
+}
+
+/* Mostly rows; else one place, a place for each row, fields or columns. */
+static void emit_input_index(u16 index)
+{
+	const u32 steps[4] = { ANY_OF(1, 1, 1, 1, 0, 0, 2, 3, 4, 33),
+			       ANY_OF(0, 0, 1, 16, 32, 100), ANY_OF(0, 64),
+			       ANY_OF(0, 1, 256, 1000) };
+
+	emit_index(index, steps);
+}
+
+static u16 emit_factor(u16 loaded)
+{
+	emit(HETACC_OP_LD_32, HETACC_MEM(2, 0), loaded, constant(INPUT_ADDRESS),
+	     INDEX(below(2)), 0, 4 * below(40));
+	return loaded;
+}
+
+static void emit_term(u16 sum, u16 from)
+{
+	enum hetacc_op op = ANY_OF(HETACC_OP_ADD_F32, HETACC_OP_SUB_F32,
+				   HETACC_OP_FMA_F32, HETACC_OP_FMA_F32);
+	u16 x = emit_factor(LOADED(0)), y;
+
+	if (!below(8))
+		from = emit_factor(LOADED(1));
+	if (op != HETACC_OP_FMA_F32) {
+		bool swap = !below(4);
+
+		emit(op, 0, sum, swap ? x : from, swap ? from : x, 0, 0);
+		return;
+	}
+	y = below(2) && from != LOADED(1) ? emit_factor(LOADED(1)) :
+	    below(8)			  ? random_operand(ARG_R, false) :
+					    x;
+	if (below(2))
+		emit(op, 0, sum, x, y, from, 0);
+	else
+		emit(op, 0, sum, y, x, from, 0);
+}
+
+/* A dot product or a filter, or else a load that begins a chain. */
+static void emit_sum(void)
+{
+	const u16 sum = R(below(registers));
+	u16 from = random_operand(ARG_R, false);
+
+	emit_input_index(INDEX(0));
+	emit_input_index(INDEX(1));
+	for (u32 terms = below(below(4) ? 5 : 24); terms; terms--) {
+		if (!below(3))
+			emit(HETACC_OP_ADD_32, 0, INDEX(below(2)),
+			     INDEX(below(2)), constant(below(64)), 0, 0);
+		emit_term(sum, from);
+		from = sum;
+	}
+	if (!below(3))
+		emit(ANY_OF(HETACC_OP_MUL_F32, HETACC_OP_SUB_32), 0, sum,
+		     emit_factor(LOADED(0)), from, 0, 0);
+	for (u32 links = below(3); links; links--)
+		emit(ANY_OF(HETACC_OP_MUL_F32, HETACC_OP_XOR_32), 0,
+		     below(2) ? sum : R(below(registers)), sum,
+		     random_operand(ARG_R, false), 0, 0);
+	for (u32 i = 0; i < 2; i++)
+		emit(HETACC_OP_MOV_32, 0, LOADED(i), constant(0), 0, 0, 0);
+}
+
+/* Each thread has a record, in rows or in columns, perhaps with gaps between. */
+static void lay_out_records(const u32 block[3])
+{
+	const u32 fast = below(4) ? 0 : 1;
+
+	record_fields = 1 + below(4);
+	field_scale = ANY_OF(0, 1, 2, 2, 2, 3);
+	record_steps[fast] = record_fields;
+	record_steps[!fast] = record_fields * (block[fast] + below(2));
+	record_steps[2] = record_steps[!fast] * block[!fast];
+	record_steps[3] = record_fields * 1024;
+}
+
+static void emit_field_access(void)
+{
+	static const u8 loads[] = { HETACC_OP_LD_U8, HETACC_OP_LD_S16,
+				    HETACC_OP_LD_32, HETACC_OP_LD_64 };
+	enum hetacc_op op = below(3) ? HETACC_OP_ST_8 + field_scale :
+				       loads[field_scale];
+	const struct hetacc_opcode *row = &hetacc_opcodes[op];
+
+	emit_index(INDEX(0), record_steps);
+	emit(op, HETACC_MEM(field_scale, 0), random_operand(row->dst, true),
+	     constant(OUTPUT_ADDRESS + RECORDS), INDEX(0),
+	     random_operand(row->c, false),
+	     below(record_fields) << field_scale);
+}
+
 /* Local memory is written whole at the start, so any of it may be read. */
 static void emit_local_access(void)
 {
@@ -165,6 +285,10 @@ static void emit_operation(void)
 		(below(3) ? emit_load : emit_local_access)();
 		return;
 	}
+	if (!below(8)) {
+		(below(2) ? emit_sum : emit_field_access)();
+		return;
+	}
 	if (!below(6))
 		op = HETACC_OP_CMP_32 + below(2);
 	/* Often enough on the last result to make chains. */
@@ -181,6 +305,8 @@ static void emit_operation(void)
 		*(row->c == ARG_R && below(2) ? &insn->c :
 		  below(2)		      ? &insn->b :
 						&insn->a) = insn->dst;
+		if (!below(6))
+			insn->b = insn->a;
 		if (HETACC_OPERAND_INDEX(insn->dst) >= registers)
 			head.insns--;
 	}
@@ -211,13 +337,15 @@ static void emit_branch(void)
 	};
 }
 
-static void *random_image(bool whole_warps, size_t *bytes)
+static void *random_image(const u32 block[3], size_t *bytes)
 {
+	const bool whole_warps = block[0] * block[1] * block[2] % 32 == 0;
 	const u16 thread = R(2 * KEPT - 1);
 	u8 *image;
 
 	head = (struct hetacc_image){ HETACC_IMAGE_MAGIC,
-				      .regs = { 2 * KEPT, 2 * KEPT, 2 } };
+				      .regs = { 2 * KEPT + 4, 2 * KEPT, 2 } };
+	lay_out_records(block);
 	registers = 0;
 	head.local_bytes = 32;
 	define_registers(KEPT);
@@ -316,7 +444,8 @@ static bool agrees(u32 seed, u8 *in, enum hetacc_simd best)
 	static const u32 blocks[][3] = {
 		{ 1, 1, 1 },   { 32, 1, 1 },  { 100, 1, 1 }, { 256, 1, 1 },
 		{ 16, 16, 1 }, { 32, 4, 1 },  { 24, 12, 1 }, { 7, 5, 3 },
-		{ 16, 4, 8 },  { 352, 1, 1 }, { 300, 1, 1 }, { 4, 4, 1 }
+		{ 16, 4, 8 },  { 352, 1, 1 }, { 300, 1, 1 }, { 4, 4, 1 },
+		{ 128, 1, 1 }, { 32, 8, 1 }
 	};
 	static u8 want[OUTPUT_BYTES] __aligned(64),
 		got[OUTPUT_BYTES] __aligned(64);
@@ -328,7 +457,7 @@ static bool agrees(u32 seed, u8 *in, enum hetacc_simd best)
 	void *image;
 
 	state = seed;
-	image = random_image(block[0] * block[1] * block[2] % 32 == 0, &bytes);
+	image = random_image(block, &bytes);
 	if (hetacc_verify(image, bytes, &why)) {
 		printf("%s %u: %s\n", why.part, why.index, why.reason);
 		exit(1);

@@ -22,6 +22,7 @@
 #define INDEX R(REGS)
 #define LAPS R(REGS + 1)
 #define SELF R(REGS + 2) /* the thread's number in the grid */
+#define FACTOR(n) R(REGS + 3 + (n))
 #define POINTER D(REGS)
 #define AGAIN P(REGS)
 
@@ -238,6 +239,34 @@ static void emit_neighbours(struct hetacc_insn insn)
 	}
 }
 
+/* A few terms of a dot product or a filter, which the engine takes as one. */
+static void emit_sum(void)
+{
+	const u16 sum = R(choose(REGS));
+
+	for (u32 terms = 1 + choose(3); terms; terms--) {
+		u16 op = CHOOSE(u16, HETACC_OP_FMA_F32, HETACC_OP_ADD_F32,
+				HETACC_OP_SUB_F32, HETACC_OP_MUL_F32);
+		u16 factors[] = { FACTOR(0), choose_operand(ARG_R, false) };
+		const bool is_fma = op == HETACC_OP_FMA_F32;
+
+		for (u32 i = 0, loads = 1 + (is_fma && one_in(2)); i < loads;
+		     i++) {
+			factors[i] = FACTOR(i);
+			EMIT(LD_32, HETACC_MEM(2, 0), FACTOR(i),
+			     IN(tame ? IN_SOURCE :
+				       IN_BASE + choose(INPUTS - IN_BASE)),
+			     IN(choose(IN_RANDOM)), 0)
+				->imm = 4 * choose(16);
+		}
+		if (is_fma)
+			emit(op, 0, sum, factors[0], factors[1], sum);
+		else
+			emit(op, 0, sum, sum, factors[0], 0);
+	}
+	emit_join();
+}
+
 static void emit_random(void)
 {
 	struct hetacc_insn insn = { .op = choose_opcode() };
@@ -293,7 +322,7 @@ static void emit_body(void)
 
 	emit_join();
 	while (count-- && choices_left() && length < MAX_INSNS - 64)
-		emit_random();
+		(one_in(16) ? emit_sum : emit_random)();
 	emit_join();
 	for (u32 pc = start; pc < length; pc++)
 		if (hetacc_opcodes[code[pc].op].immediate == IMM_TARGET)
@@ -438,7 +467,7 @@ void generate(struct draft *draft, bool tamed)
 		.magic = HETACC_IMAGE_MAGIC,
 		.inputs = INPUTS,
 		.functions = FUNCTIONS,
-		.regs = { REGS + 3, REGS + 1, REGS + 1 },
+		.regs = { REGS + 5, REGS + 1, REGS + 1 },
 		.param_bytes = PARAM_BYTES,
 		.local_bytes = TAME_LOCAL_BYTES,
 	};

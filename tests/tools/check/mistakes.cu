@@ -54,6 +54,23 @@ KERNEL(unset_shared)
 	v[T] = s[63 - T]; // unset_shared: never-written
 }
 
+/* By the last lap, the engine knows its way to both factors. */
+KERNEL(last_factor)
+{
+	__shared__ float a[512], b[512];
+	float sum = 0;
+
+	a[T] = a[T + 256] = b[T] = T;
+	if (T != 2 || !wrong)
+		b[T + 256] = T;
+	__syncthreads();
+#pragma unroll 1
+	for (int k = 0; k < 4; k++)
+		sum += a[T + k] * b[T + k]; // last_factor: never-written
+	if (T < 64)
+		v[T] = sum;
+}
+
 KERNEL(leak)
 {
 	v[T] = 1; // leak: leak
@@ -187,6 +204,8 @@ int main(int argc, char **argv)
 	RUN(crooked);
 	RUN(unset);
 	RUN(unset_shared);
+	if (IS(last_factor))
+		last_factor<<<1, 256>>>(v, wrong);
 	RUN(leak);
 	RUN(stuck);
 	RUN(race);
