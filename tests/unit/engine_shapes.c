@@ -25,6 +25,7 @@
 
 /* These last only for one sum or one store. */
 #define INDEX(n) R(2 * KEPT + (n))
+#define POINTER D(2 * KEPT)
 #define LOADED(n) R(2 * KEPT + 2 + (n))
 
 static struct hetacc_insn insns[16384];
@@ -158,10 +159,18 @@ static void emit_input_index(u16 index)
 	emit_index(index, steps);
 }
 
+/* Either operand of the address may be the one that moves, and so may both. */
 static u16 emit_factor(u16 loaded)
 {
-	emit(HETACC_OP_LD_32, HETACC_MEM(2, 0), loaded, constant(INPUT_ADDRESS),
-	     INDEX(below(2)), 0, 4 * below(40));
+	u16 index =
+		below(4) ?
+			INDEX(below(2)) :
+			input(ANY_OF(HETACC_INPUT_BLOCK, HETACC_INPUT_THREAD),
+			      0);
+
+	emit(HETACC_OP_LD_32, HETACC_MEM(below(8) ? 2 : 3, 0), loaded,
+	     below(4) ? constant(INPUT_ADDRESS) : POINTER, index, 0,
+	     4 * below(40));
 	return loaded;
 }
 
@@ -196,6 +205,11 @@ static void emit_sum(void)
 
 	emit_input_index(INDEX(0));
 	emit_input_index(INDEX(1));
+	emit(HETACC_OP_MULW_U32, 0, POINTER,
+	     below(2) ? INDEX(0) : input(HETACC_INPUT_BLOCK, 0), constant(4), 0,
+	     0);
+	emit(HETACC_OP_ADD_64, 0, POINTER, POINTER, constant(INPUT_ADDRESS), 0,
+	     0);
 	for (u32 terms = below(below(4) ? 5 : 24); terms; terms--) {
 		if (!below(3))
 			emit(HETACC_OP_ADD_32, 0, INDEX(below(2)),
@@ -343,8 +357,9 @@ static void *random_image(const u32 block[3], size_t *bytes)
 	const u16 thread = R(2 * KEPT - 1);
 	u8 *image;
 
-	head = (struct hetacc_image){ HETACC_IMAGE_MAGIC,
-				      .regs = { 2 * KEPT + 4, 2 * KEPT, 2 } };
+	head = (struct hetacc_image){
+		HETACC_IMAGE_MAGIC, .regs = { 2 * KEPT + 4, 2 * KEPT + 1, 2 }
+	};
 	lay_out_records(block);
 	registers = 0;
 	head.local_bytes = 32;
