@@ -57,6 +57,7 @@ static __always_inline void take_route(const struct hetacc_engine *e,
 	begin_access(e, s, size, false, access);
 	access->spacing = route->spacing;
 	access->offsets = route_print(e, route)->starts;
+	access->region = route_region(e, route);
 	access->host = host;
 }
 
@@ -196,7 +197,7 @@ static __always_inline bool store_routed(const struct hetacc_engine *e,
 	{                                                                      \
 		e->fuel -= scattered_cost(e, region);                          \
 		store_strided(e, fetch_c(e, s, register_size(size)), host,     \
-			      print, size);                                    \
+			      print, region, size);                            \
 		return true;                                                   \
 	}                                                                      \
                                                                                \

@@ -17,11 +17,6 @@ typedef u8 no VEC(VEC_BYTES);
 #define IS_FLOAT(type) ((typeof(((type){ 0 })[0]))0.5 > 0)
 #define IS_SIGNED(type) ((typeof(((type){ 0 })[0]))-1 < 1)
 
-static __always_inline vu32 shift_right_signed(vs32 a, vu32 count)
-{
-	return (vu32)(a >> (vs32)vselect(count < 32, count, vsplat(vu32, 31)));
-}
-
 static __always_inline vu64 shift_right_signed_64(vs64 a, vu64 count)
 {
 	return (vu64)(a >> (vs64)vselect(count < 64, count, vsplat(vu64, 63)));
@@ -149,10 +144,10 @@ X(MAX_U32,   vu32, vu32, vu32, no,   max,      0, vmax_u32(a, b)) \
 X(AND_32,    vu32, vu32, vu32, no,   and,      0, a & b) \
 X(OR_32,     vu32, vu32, vu32, no,   disjoint, 0, a | b) \
 X(XOR_32,    vu32, vu32, vu32, no,   disjoint, 0, a ^ b) \
-X(SHL_32,    vu32, vu32, vu32, no,   shl,      0, a << (b & 31) & (vu32)(b < 32)) \
-X(SHR_S32,   vu32, vs32, vu32, no,   shr,      0, shift_right_signed(a, b)) \
-X(SHR_U32,   vu32, vu32, vu32, no,   shr,      0, a >> (b & 31) & (vu32)(b < 32)) \
-X(SHF_32,    vu32, vu32, vu32, vu32, none,     0, b << (c & 31) | a >> 1 >> (~c & 31)) \
+X(SHL_32,    vu32, vu32, vu32, no,   shl,      0, vshift_left(a, b)) \
+X(SHR_S32,   vu32, vs32, vu32, no,   shr,      0, vshift_right_signed((vu32)a, b)) \
+X(SHR_U32,   vu32, vu32, vu32, no,   shr,      0, vshift_right(a, b)) \
+X(SHF_32,    vu32, vu32, vu32, vu32, none,     0, vshift_left(b, c & 31) | vshift_right(a, 32 - (c & 31))) \
 X(POPC_32,   vu32, vu32, no,   no,   none,     2, count_bits(a)) \
 X(CLZ_32,    vu32, vu32, no,   no,   none,     4, count_leading_zeros(a)) \
 X(BREV_32,   vu32, vu32, no,   no,   none,     4, reverse_bits(a)) \
@@ -192,11 +187,11 @@ X(MIN_F32,   vf32, vf32, vf32, no,   none,     1, vmin(a, b)) \
 X(MAX_F32,   vf32, vf32, vf32, no,   none,     1, vmax(a, b)) \
 X(FTZ_F32,   vu32, vu32, no,   no,   none,     0, vselect((a & 0x7f800000) == 0, a & F32_SIGN, a)) \
 X(SAT_F32,   vf32, vf32, no,   no,   none,     0, vselect(a > 0, vselect(a < 1, a, vf(1)), vf(0))) \
-X(RSQRT_F32, vf32, vf32, no,   no,   none,     3 * SOFT + 4, vrsqrt(a)) \
-X(EXP_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 6, vexp(a)) \
+X(RSQRT_F32, vu32, vf32, no,   no,   none,     3 * SOFT + 4, (vu32)vrsqrt(a)) \
+X(EXP_F32,   vu32, vf32, no,   no,   none,     5 * SOFT + 6, (vu32)vexp(a)) \
 X(EXP2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 6, vexp2(a)) \
-X(LOG_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 10, vlog(a)) \
-X(LOG2_F32,  vf32, vf32, no,   no,   none,     5 * SOFT + 10, vlog2(a)) \
+X(LOG_F32,   vu32, vf32, no,   no,   none,     5 * SOFT + 10, (vu32)vlog(a)) \
+X(LOG2_F32,  vu32, vf32, no,   no,   none,     5 * SOFT + 10, (vu32)vlog2(a)) \
 X(SIN_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vsin(a)) \
 X(COS_F32,   vf32, vf32, no,   no,   none,     5 * SOFT + 30, vcos(a)) \
 X(ADD_F64,   vf64, vf64, vf64, no,   none,     0, a + b) \
@@ -254,7 +249,7 @@ X(U32_FROM_F32,  vu32, vf32, no, no, none,     3, vto_u32(vround(a, ROUNDING)))
 #define SPLAT(type, index) \
 	AS(type, vu32, splat_bits(e->values[index].shape.base, LANE_SIZE(type)))
 
-/* A result of these types has its NaNs made canonical. */
+/* A float result has its NaNs made canonical, unless the table gives it as bits. */
 #define TIDY_vf32 vcanonical
 #define TIDY_vf64 vcanonical_64
 #define TIDY_hf32 canonical_half

@@ -29,6 +29,7 @@
  * @word_gap: in local memory, the bytes between a lane's words; else 0
  * @private: as in &struct hetacc_region
  * @ragged: whether some group is only partly in @lanes
+ * @harmless: whether those groups' other lanes may be loaded too
  * @groups: the groups of @lanes
  * @lanes: the lanes that this pass serves
  * @more: whether @pending has any
@@ -47,6 +48,7 @@ struct access {
 	u32 word_gap;
 	bool private;
 	bool ragged;
+	bool harmless;
 	u32 groups;
 	const union hetacc_mask *lanes;
 	bool more;
@@ -256,6 +258,7 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 	u64 address = indexed_address(e, s, first), offset;
 	const struct hetacc_region *region =
 		region_for(e, address, access->size, access->write, &offset);
+	const bool ragged = VEC_BYTES == 64 || e->ragged;
 	vu32 furthest = { 0 };
 	u32 below, above;
 
@@ -269,12 +272,13 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 
 	for_each_bit(g, e->groups) {
 		for_each_vector(k, VEC_LANES) {
-			vu32 index = vblend(e->mask.group[g] >> k,
-					    *(const vu32 *)source_at(indices, g,
-								     k, 4) -
-						    (first - below),
-					    (vu32){ 0 });
+			vu32 index =
+				*(const vu32 *)source_at(indices, g, k, 4) -
+				(first - below);
 
+			if (ragged)
+				index = vblend(e->mask.group[g] >> k, index,
+					       (vu32){ 0 });
 			furthest = vmax_u32(furthest, index);
 			*(vu32 *)&offsets[g * HETACC_GROUP + k] =
 				vmin_u32(index, vsplat(vu32, below + above))
@@ -286,6 +290,7 @@ static noinline bool locate_indexed(struct hetacc_engine *e,
 
 	offset -= (u64)below << scale;
 	serve(e, access, region, offset, HETACC_AT_LANES);
+	access->harmless = !is_held(e, s);
 	if (region->interleaved)
 		interleave(e, access, offset);
 	return true;
@@ -376,6 +381,7 @@ static __always_inline void begin_access(const struct hetacc_engine *e,
 	access->lanes = &e->mask;
 	access->groups = e->groups;
 	access->ragged = e->ragged;
+	access->harmless = false;
 	access->more = false;
 }
 

@@ -2,7 +2,8 @@
 /*
  * Elementary functions of a vector. Each reduces its argument to a small range
  * and sums a Taylor series there, from exactly rounded steps only, so every SIMD
- * level gives the same bits. The error bounds are in the opcode table.
+ * level gives the same bits. The error bounds are in the opcode table. Those with
+ * a short way for ordinary arguments give the same bits by it, and canonical NaNs.
  */
 #ifndef HETACC_SIMD_MATHS_H
 #define HETACC_SIMD_MATHS_H
@@ -65,25 +66,37 @@ static __always_inline vf32 vtimes_power(vf32 x, vf32 n)
 #endif
 }
 
-/* e^r * 2^n, where |r| <= ln(2) / 2. Pairing the terms shortens the wait for it. */
-static __always_inline vf32 vexp_reduced(vf32 r, vf32 n)
+/* e^r, where |r| <= ln(2) / 2. Pairing the terms shortens the wait for it. */
+static __always_inline vf32 vexp_reduced(vf32 r)
 {
 	vf32 r2 = r * r;
 	vf32 sum = vfma(r, vf(1.0 / 5040), vf(1.0 / 720));
 
 	sum = vfma(sum, r2, vfma(r, vf(1.0 / 120), vf(1.0 / 24)));
 	sum = vfma(sum, r2, vfma(r, vf(1.0 / 6), vf(1.0 / 2)));
-	return vtimes_power(vfma(sum, r2, r) + 1, n);
+	return vfma(sum, r2, r) + 1;
+}
+
+/* e^x / 2^n, where n is the integer that is nearest to x / ln(2). */
+static __always_inline vf32 vexp_rest(vf32 x, vf32 n)
+{
+	return vexp_reduced(
+		vfma(n, vf(-TAIL(LN2)), vfma(n, vf(-HEAD(LN2)), x)));
 }
 
 static __always_inline vf32 vexp(vf32 x)
 {
 	vf32 n;
 
+	/* While the result is normal, n can be added to its exponent. */
+	if (VEC_BYTES < 64 && likely(vbits(vabs(x) < 86) == VEC_ALL)) {
+		n = vfma(x, vf(LOG2E), vf(ROUNDER));
+		return (vf32)((vu32)vexp_rest(x, n - ROUNDER) +
+			      ((vu32)n << 23));
+	}
 	x = vclamp(x, -105, 89);
 	n = vfma(x, vf(LOG2E), vf(ROUNDER)) - ROUNDER;
-	x = vfma(n, vf(-HEAD(LN2)), x);
-	return vexp_reduced(vfma(n, vf(-TAIL(LN2)), x), n);
+	return vcanonical(vtimes_power(vexp_rest(x, n), n));
 }
 
 static __always_inline vf32 vexp2(vf32 x)
@@ -92,7 +105,13 @@ static __always_inline vf32 vexp2(vf32 x)
 
 	x = vclamp(x, -152, 129);
 	n = x + ROUNDER - ROUNDER;
-	return vexp_reduced((x - n) * HEAD(LN2), n);
+	return vtimes_power(vexp_reduced((x - n) * HEAD(LN2)), n);
+}
+
+/* Whether each lane is above 0, and neither subnormal nor infinite. */
+static __always_inline vs32 vis_ordinary(vf32 x)
+{
+	return (vs32)((vu32)x + 0x00800000) >= 0x01000000;
 }
 
 /* ln(x) is exponent * ln(2) + head + tail. */
@@ -104,11 +123,11 @@ struct vlog_parts {
  * With x = 2^exponent * (1 + f) and s = f / (2 + f), ln(1 + f) is 2 atanh(s),
  * which is f - f^2/2 + s * (f^2/2 + 2/3 s^2 + 2/5 s^4 + ...).
  */
-static __always_inline struct vlog_parts vlog_split(vf32 x)
+static __always_inline struct vlog_parts vlog_split(vf32 x, bool ordinary)
 {
 	static const float series[] = { 2.f / 3, 2.f / 5, 2.f / 7, 2.f / 9 };
 	const vu32 root_half = (vu32)vf(0.70710678);
-	vs32 tiny = x < 0x1p-126f;
+	vs32 tiny = (x < 0x1p-126f) & (ordinary ? 0 : -1);
 	vu32 bits = (vu32)vselect(tiny, x * 0x1p24f, x) - root_half;
 	vf32 f = (vf32)((bits & 0x7fffff) + root_half) - 1;
 	vf32 s = f / (2 + f), s2 = s * s, half = f * -0.5f;
@@ -126,7 +145,7 @@ static __always_inline vf32 vlog_edges(vf32 x, vf32 result)
 {
 	result = vselect(x < F32_INFINITY, result, x);
 	result = vselect(x == 0, vf(-F32_INFINITY), result);
-	return vselect(x < 0, vf(__builtin_nanf("")), result);
+	return vselect(x >= 0, result, (vf32)vsplat(vu32, HETACC_NAN_F32));
 }
 
 /* big + small + tail, where |big| >= |small| unless big is 0. */
@@ -137,27 +156,35 @@ static __always_inline vf32 vsum_carefully(vf32 big, vf32 small, vf32 tail)
 	return sum + (((big - sum) + small) + tail);
 }
 
-static __always_inline vf32 vlog(vf32 x)
+static __always_inline vf32 vlog_of_parts(struct vlog_parts p)
 {
 	/* Short enough for its product with any exponent to be exact. */
 	const float ln2_head = 0x1.62e4p-1f;
-	struct vlog_parts p = vlog_split(x);
 	vf32 tail = vfma(p.exponent, vf(LN2 - ln2_head), p.tail);
 
-	return vlog_edges(x,
-			  vsum_carefully(p.exponent * ln2_head, p.head, tail));
+	return vsum_carefully(p.exponent * ln2_head, p.head, tail);
 }
 
-static __always_inline vf32 vlog2(vf32 x)
+static __always_inline vf32 vlog2_of_parts(struct vlog_parts p)
 {
-	struct vlog_parts p = vlog_split(x);
 	vf32 head = p.head * HEAD(LOG2E);
 	vf32 tail = vfma(p.head, vf(HEAD(LOG2E)), -head);
 
 	tail = vfma(p.head, vf(TAIL(LOG2E)), tail);
 	tail = vfma(p.tail, vf(HEAD(LOG2E)), tail);
-	return vlog_edges(x, vsum_carefully(p.exponent, head, tail));
+	return vsum_carefully(p.exponent, head, tail);
 }
+
+#define DEFINE_VLOG(name)                                                    \
+	static __always_inline vf32 name(vf32 x)                             \
+	{                                                                    \
+		if (likely(vbits(vis_ordinary(x)) == VEC_ALL))               \
+			return name##_of_parts(vlog_split(x, true));         \
+		return vlog_edges(x, name##_of_parts(vlog_split(x, false))); \
+	}
+
+DEFINE_VLOG(vlog)
+DEFINE_VLOG(vlog2)
 
 /*
  * Halving and negating the exponent gives a y within 4%. With e = 1 - x y^2, the
@@ -166,7 +193,7 @@ static __always_inline vf32 vlog2(vf32 x)
  */
 static __always_inline vf32 vrsqrt(vf32 x)
 {
-	const vs32 normal = (vu32)x - 0x00800000 < 0x7f000000;
+	const vs32 normal = vis_ordinary(x);
 	vf32 y = (vf32)(0x5f375000 - ((vu32)x >> 1));
 
 #pragma GCC unroll 2
@@ -176,7 +203,7 @@ static __always_inline vf32 vrsqrt(vf32 x)
 		y = vfma(y * e, vfma(e, vf(3.0 / 8), vf(1.0 / 2)), y);
 	}
 	if (unlikely(vbits(normal) != VEC_ALL))
-		return vselect(normal, y, 1 / vsqrt(x));
+		return vselect(normal, y, vcanonical(1 / vsqrt(x)));
 	return y;
 }
 

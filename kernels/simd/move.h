@@ -72,6 +72,14 @@ static __always_inline s64 row_start(const u32 *offsets, u32 bits, u32 size)
 }
 
 /* These leave the lanes outside @bits as they are, for others may need them. */
+static __always_inline void load_some(vu32 *to, const u32 *from, u32 bits)
+{
+	if (VEC_LANES < HETACC_GROUP && bits == VEC_ALL)
+		*to = *(const vu32 *)from;
+	else if (VEC_LANES == HETACC_GROUP || bits)
+		*to = vblend(bits, vload_masked(from, bits), *to);
+}
+
 static __always_inline void load_row(u8 *to, const u8 *from, u32 bits, u32 size,
 				     bool is_signed)
 {
@@ -83,10 +91,8 @@ static __always_inline void load_row(u8 *to, const u8 *from, u32 bits, u32 size,
 				load_vector(from + k * size, size, is_signed);
 	} else if (size == 4) {
 		for_each_vector(k, VEC_LANES)
-			*(vu32 *)(to + k * 4) = vblend(
-				bits >> k,
-				vload_masked((const u32 *)from + k, bits >> k),
-				*(vu32 *)(to + k * 4));
+			load_some((vu32 *)(to + k * 4), (const u32 *)from + k,
+				  bits >> k & VEC_ALL);
 	} else {
 		for_each_bit(i, bits)
 			write_element(to + i * width, width,
@@ -167,6 +173,22 @@ static __always_inline union hetacc_mask lanes_from(const struct access *access,
 		}                                                   \
 	}
 
+static __always_inline void
+load_group(u8 *to, const u8 *host, const u32 *offsets, u32 size, bool is_signed)
+{
+	const u32 width = register_size(size);
+
+	for_each_unrolled(i, HETACC_GROUP)
+		write_element(to + i * width, width,
+			      load_element(host + offsets[i], size, is_signed));
+}
+
+/* Whether to load whole groups, so that the misses overlap with no branch between. */
+static __always_inline bool is_crowded(const struct access *access)
+{
+	return mask_count(access->lanes) > 4 * bit_count(access->groups);
+}
+
 /* Once one group is scattered, the rest are taken to be. */
 static __always_inline void gather(const struct access *access,
 				   const u32 *offsets, u8 *room, u32 size,
@@ -181,6 +203,13 @@ static __always_inline void gather(const struct access *access,
 			      &offsets[g * HETACC_GROUP],
 			      access->lanes->group[g], size, is_signed))
 			continue;
+		if (access->harmless && is_crowded(access)) {
+			for_each_bit(h, access->groups >> g << g)
+				load_group(room + h * HETACC_GROUP * width,
+					   host, &offsets[h * HETACC_GROUP],
+					   size, is_signed);
+			return;
+		}
 		rest = lanes_from(access, g);
 		for_each_scattered(
 			lane, rest,
@@ -285,7 +314,21 @@ static __always_inline void load_pass(const struct access *access, u8 *room,
 		gather(access, access->offsets, room, size, is_signed);
 }
 
-static __always_inline void store_row(u8 *to, const u8 *from, u32 bits,
+/*
+ * Whether the words of a row that are not stored may be written back as they were.
+ * That beats a masked store before AVX-512.
+ */
+static __always_inline bool owns_row(const struct hetacc_region *region,
+				     const u8 *row)
+{
+	const u64 at = row - region->host;
+
+	return VEC_BYTES < 64 && region->private && at < region->bytes &&
+	       region->bytes - at >= HETACC_GROUP * sizeof(u32);
+}
+
+static __always_inline void store_row(const struct hetacc_region *region,
+				      u8 *to, const u8 *from, u32 bits,
 				      u32 size)
 {
 	const u32 width = register_size(size);
@@ -294,6 +337,11 @@ static __always_inline void store_row(u8 *to, const u8 *from, u32 bits,
 		for_each_vector(k, VEC_BYTES / width)
 			store_vector(to + k * size, size,
 				     *(const vu32 *)(from + k * width));
+	} else if (size == 4 && owns_row(region, to)) {
+		for_each_vector(k, VEC_LANES)
+			*(vu32 *)(to + k * 4) =
+				vblend(bits >> k, *(const vu32 *)(from + k * 4),
+				       *(vu32 *)(to + k * 4));
 	} else if (size == 4) {
 		for_each_vector(k, VEC_LANES)
 			vstore_masked((u32 *)to + k, bits >> k,
@@ -306,7 +354,8 @@ static __always_inline void store_row(u8 *to, const u8 *from, u32 bits,
 }
 
 /* Like load_runs(), but a run must not overtake a lane that it might overwrite. */
-static __always_inline bool store_runs(u8 *host, const u32 *offsets,
+static __always_inline bool store_runs(const struct hetacc_region *region,
+				       u8 *host, const u32 *offsets,
 				       const u8 *from, u32 bits, u32 size)
 {
 	for (u32 run; bits; bits &= ~run) {
@@ -316,7 +365,7 @@ static __always_inline bool store_runs(u8 *host, const u32 *offsets,
 		run = bits & ((others & -others) - 1);
 		if (!worth_a_vector(run, bits))
 			return false;
-		store_row(host + start, from, run, size);
+		store_row(region, host + start, from, run, size);
 	}
 	return true;
 }
@@ -330,7 +379,7 @@ static __always_inline void scatter(const struct access *access,
 	union hetacc_mask rest;
 
 	for_each_bit(g, access->groups) {
-		if (store_runs(host, &offsets[g * HETACC_GROUP],
+		if (store_runs(access->region, host, &offsets[g * HETACC_GROUP],
 			       source_at(data, g, 0, width),
 			       access->lanes->group[g], size))
 			continue;
@@ -362,13 +411,13 @@ static __always_inline void store_regular(const struct access *access,
 					    width));
 	} else if (!access->ragged) {
 		for_each_group(g, access->groups,
-			       store_row(host + offsets[g],
+			       store_row(access->region, host + offsets[g],
 					 source_at(data, g, 0, width),
 					 GROUP_ALL, size))
 			;
 	} else {
 		for_each_bit(g, access->groups)
-			store_row(host + offsets[g],
+			store_row(access->region, host + offsets[g],
 				  source_at(data, g, 0, width), bits[g], size);
 	}
 }

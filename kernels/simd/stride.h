@@ -100,6 +100,34 @@ static __always_inline void store_field(const struct hetacc_engine *e,
 
 #endif
 
+#if VEC_BYTES == 32
+
+/* AVX2 gains by building a vector from words that are evenly spaced. */
+#define is_column(e, size) \
+	((size) == 4 && (e)->wave->axes.in_rows && !(e)->ragged)
+
+static __always_inline void load_column(const struct hetacc_engine *e, u8 *room,
+					const u8 *host,
+					const struct hetacc_footprint *print)
+{
+	const long gap = (s32)print->stride;
+
+	for_each_bit(g, e->groups)
+		for_each_vector(k, VEC_LANES)
+			*(vu32 *)(room + (g * HETACC_GROUP + k) * 4) =
+				vload_spaced(
+					host + print->lanes[g * HETACC_GROUP +
+							    k],
+					gap);
+}
+
+#else
+
+#define is_column(e, size) false
+#define load_column(...) ((void)0)
+
+#endif
+
 /* Compilers narrow a load whose top bits are unused. This reads the words again. */
 static __always_inline bool load_low_parts(const struct hetacc_engine *e,
 					   u8 *room, const u8 *host,
@@ -140,6 +168,8 @@ static __always_inline void load_strided(const struct hetacc_engine *e,
 				 host + offsets[g * HETACC_GROUP + first] -
 					 first * size,
 				 run, size, is_signed);
+	} else if (is_column(e, size)) {
+		load_column(e, room, host, print);
 	} else if (!print->stride && has_long_rows(e)) {
 		for_each_cut(g, first, run, e)
 			load_spot(room + g * HETACC_GROUP * width,
@@ -158,6 +188,7 @@ static __always_inline void load_strided(const struct hetacc_engine *e,
 static __always_inline void store_strided(const struct hetacc_engine *e,
 					  struct source data, u8 *host,
 					  const struct hetacc_footprint *print,
+					  const struct hetacc_region *region,
 					  u32 size)
 {
 	const u32 width = register_size(size), *offsets = print->lanes;
@@ -168,7 +199,8 @@ static __always_inline void store_strided(const struct hetacc_engine *e,
 			 print->starts);
 	else if (print->stride == size && has_long_rows(e))
 		for_each_cut(g, first, run, e)
-			store_row(host + offsets[g * HETACC_GROUP + first] -
+			store_row(region,
+				  host + offsets[g * HETACC_GROUP + first] -
 					  first * size,
 				  source_at(data, g, 0, width), run, size);
 	else

@@ -96,6 +96,9 @@ static __always_inline vu32 vblend(u32 bits, vu32 a, vu32 b)
 #if VEC_BYTES == 64
 	__asm__("vmovdqa32 %1, %0%{%2%}" : "+v"(b) : "v"(a), "Yk"((u16)bits));
 	return b;
+#elif VEC_BYTES == 32
+	return (vu32)__builtin_ia32_blendvps256((vf32)b, (vf32)a,
+						(vf32)(bits << (31 - viota())));
 #else
 	const vu32 bit = vsplat(vu32, 1) << viota();
 
@@ -116,6 +119,15 @@ static __always_inline vu64 vblend_64(u32 bits, vu64 a, vu64 b)
 #endif
 }
 
+/*
+ * AVX2's masked moves may fault for the other lanes, on QEMU and by AMD's manual.
+ * So those must share a live lane's page.
+ */
+static __always_inline bool in_one_page(const u32 *vector)
+{
+	return (unsigned long)vector % 4096 <= 4096 - VEC_BYTES;
+}
+
 /* Touches only the lanes in @bits; the others read as 0. */
 static __always_inline vu32 vload_masked(const u32 *from, u32 bits)
 {
@@ -127,9 +139,7 @@ static __always_inline vu32 vload_masked(const u32 *from, u32 bits)
 		: "m"(*(const vu32 *)from), "Yk"((u16)bits));
 #else
 #if VEC_BYTES == 32
-	/* QEMU reads the other lanes too, so they must share a live one's page. */
-	if ((bits & VEC_ALL) &&
-	    (unsigned long)from % 4096 <= 4096 - VEC_BYTES) {
+	if (bits & VEC_ALL && in_one_page(from)) {
 		__asm__("vpmaskmovd %1, %2, %0"
 			: "=x"(v)
 			: "m"(*(const vu32 *)from),
@@ -150,8 +160,20 @@ static __always_inline void vstore_masked(u32 *to, u32 bits, vu32 v)
 		: "+m"(*(vu32 *)to)
 		: "v"(v), "Yk"((u16)bits));
 #else
-	/* AVX2's masked store is slower than this on most of AMD's cores. */
-	for (bits &= VEC_ALL; bits; bits &= bits - 1)
+	bits &= VEC_ALL;
+	if (bits == VEC_ALL) {
+		*(vu32 *)to = v;
+		return;
+	}
+#if VEC_BYTES == 32
+	if (bits && in_one_page(to)) {
+		__asm__("vpmaskmovd %1, %2, %0"
+			: "+m"(*(vu32 *)to)
+			: "x"(v), "x"(bits << (31 - viota())));
+		return;
+	}
+#endif
+	for (; bits; bits &= bits - 1)
 		to[__builtin_ctz(bits)] = v[__builtin_ctz(bits)];
 #endif
 }
@@ -176,6 +198,31 @@ DEFINE_VEXTREME(vmin_s32, vs32, <, "vpminsd")
 DEFINE_VEXTREME(vmin_u32, vu32, <, "vpminud")
 DEFINE_VEXTREME(vmax_s32, vs32, >, "vpmaxsd")
 DEFINE_VEXTREME(vmax_u32, vu32, >, "vpmaxud")
+
+/* A count of 32 or more shifts all the bits out. */
+#if VEC_BYTES > 16
+#define DEFINE_VSHIFT(name, instruction, portable)           \
+	static __always_inline vu32 name(vu32 a, vu32 count) \
+	{                                                    \
+		vu32 z;                                      \
+                                                             \
+		__asm__(instruction " %2, %1, %0"            \
+			: "=v"(z)                            \
+			: "v"(a), "v"(count));               \
+		return z;                                    \
+	}
+#else
+#define DEFINE_VSHIFT(name, instruction, portable)           \
+	static __always_inline vu32 name(vu32 a, vu32 count) \
+	{                                                    \
+		return portable;                             \
+	}
+#endif
+
+DEFINE_VSHIFT(vshift_left, "vpsllvd", a << (count & 31) & (vu32)(count < 32))
+DEFINE_VSHIFT(vshift_right, "vpsrlvd", a >> (count & 31) & (vu32)(count < 32))
+DEFINE_VSHIFT(vshift_right_signed, "vpsravd",
+	      (vu32)((vs32)a >> (vs32)vmin_u32(count, vsplat(vu32, 31))))
 
 /* The full products of the lanes' low 32 bits. */
 static __always_inline vu64 vmul_low_halves(vu64 a, vu64 b)
@@ -239,6 +286,20 @@ static __always_inline vu32 vlook_up_32(const u32 *table, vu32 index)
 #endif
 	return v;
 }
+
+#if VEC_BYTES == 32
+/* Words that are @gap bytes apart. Broadcasts and blends are cheaper than inserts. */
+static __always_inline vu32 vload_spaced(const u8 *from, long gap)
+{
+#define WORD(i) vsplat(vs32, *(const s32 *)(from + (i) * gap))
+#define PAIR(i) __builtin_ia32_pblendd256(WORD(i), WORD((i) + 1), 0xaa)
+#define QUAD(i) __builtin_ia32_pblendd256(PAIR(i), PAIR((i) + 2), 0xcc)
+	return (vu32)__builtin_ia32_pblendd256(QUAD(0), QUAD(4), 0xf0);
+#undef QUAD
+#undef PAIR
+#undef WORD
+}
+#endif
 
 /* Four 32-bit words from each of VEC_LANES / 4 places, which are @gap apart. */
 static __always_inline vu32 vload_quads(const u8 *base, const u32 *offsets,
