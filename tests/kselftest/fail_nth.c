@@ -123,36 +123,47 @@ CLIENT_TEST_TIMEOUT(every_ioctl, 240)
 	}
 }
 
-CLIENT_TEST(open_and_mmap)
+/*
+ * The allocators' own allocations come and go, which moves the others' numbers. So
+ * one sweep may strike an allocation twice and miss the next.
+ */
+#define SWEEPS 3
+
+CLIENT_TEST_TIMEOUT(open_and_mmap, 240)
 {
 	struct hetacc_buffer_create made =
 		DO(client, buffer_create, .bytes = PAGE);
-	int injector, failures = 0;
+	int injector, failed_opens = 0, failed_maps = 0;
+	char *where = (char *)0x100000000000ul;
 	__u64 before = holdings();
-	bool struck = true;
 
 	NEEDS_INJECTION();
 	injector = start_injection();
-	for (int nth = 1; struck; nth++) {
-		/* Far from all else, so that it needs page tables. */
-		char *where =
-			(char *)(0x100000000000ul + ((unsigned long)nth << 30));
+	for (int nth = 1, sweep = 0; sweep < SWEEPS; nth++) {
 		void *page;
 		int fd;
 
+		/* Far from all else, so that it needs page tables. */
+		where += 1ul << 30;
 		arm(injector, nth);
 		fd = open("/dev/hetacc", O_RDWR);
 		page = mmap(where, PAGE, PROT_READ, MAP_SHARED, client->fd,
 			    made.mmap_offset);
-		struck = disarm(injector);
+		if (!disarm(injector)) {
+			sweep++;
+			nth = 0;
+		}
 
-		failures += fd < 0 || page == MAP_FAILED;
+		failed_opens += fd < 0;
+		failed_maps += page == MAP_FAILED;
 		close(fd);
 		munmap(page, PAGE);
 		ASSERT_EQ(before, holdings());
 	}
-	/* At the least, the client and each page of its status array. */
-	EXPECT_GE(failures, 1 + 16);
+	/* The file, the client, and its status array's struct, area and page list. */
+	EXPECT_GE(failed_opens, 5 * SWEEPS);
+	/* The VMA and two page tables. */
+	EXPECT_GE(failed_maps, 3 * SWEEPS);
 	ASSERT_EQ(0, destroy(client, made.buffer));
 	EXPECT_EQ(0, read_number(SYSFS "memory_used"));
 }
