@@ -190,11 +190,14 @@ static void find_term(struct hetacc_step *steps,
 	for (at = first;
 	     at && first - at < HORIZON && is_index_arithmetic(&steps[at - 1]);)
 		at--;
-	if (at-- && is_term(&steps[at]) && is_only_reader(insns, pc, at)) {
-		if (term->op == HETACC_OP_ADD_F32 && term->b == steps[at].dst)
+	if (at && is_term(&steps[at - 1]) &&
+	    is_only_reader(insns, pc, at - 1)) {
+		struct hetacc_step *before = &steps[at - 1];
+
+		if (term->op == HETACC_OP_ADD_F32 && term->b == before->dst)
 			commute(term);
-		if (role_in(term, steps[at].dst) == HETACC_ROLE_START)
-			steps[at].imm |= HETACC_CHAIN_SUM_GOES_ON;
+		if (role_in(term, before->dst) == HETACC_ROLE_START)
+			before->imm |= HETACC_CHAIN_SUM_GOES_ON;
 	}
 	for (; first < pc; first++)
 		steps[first].mod |= HETACC_MEM_FEEDS | HETACC_MEM_FEEDS_TERM |

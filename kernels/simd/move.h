@@ -74,9 +74,9 @@ static __always_inline s64 row_start(const u32 *offsets, u32 bits, u32 size)
 /* These leave the lanes outside @bits as they are, for others may need them. */
 static __always_inline void load_some(vu32 *to, const u32 *from, u32 bits)
 {
-	if (VEC_LANES < HETACC_GROUP && bits == VEC_ALL)
+	if (VEC_BYTES < 64 && bits == VEC_ALL)
 		*to = *(const vu32 *)from;
-	else if (VEC_LANES == HETACC_GROUP || bits)
+	else if (VEC_BYTES == 64 || bits)
 		*to = vblend(bits, vload_masked(from, bits), *to);
 }
 

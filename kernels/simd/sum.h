@@ -169,21 +169,23 @@ static __always_inline vu32 factor_at(const struct factor *factor,
 }
 
 #define KIND_CASE(constant, value, statement)            \
-	{                                                \
+	do {                                             \
 		const enum factor_kind constant = value; \
 		statement;                               \
-	}
+	} while (0)
 
 /* Runs @statement with @constant as @kind, so that each gets straight code. */
-#define with_kind(constant, kind, statement)                 \
-	if ((kind) == FACTOR_LANES)                          \
-		KIND_CASE(constant, FACTOR_LANES, statement) \
-	else if ((kind) == FACTOR_SAME)                      \
-		KIND_CASE(constant, FACTOR_SAME, statement)  \
-	else if ((kind) == FACTOR_ROWS)                      \
-		KIND_CASE(constant, FACTOR_ROWS, statement)  \
-	else                                                 \
-		KIND_CASE(constant, FACTOR_SPOTS, statement)
+#define with_kind(constant, kind, statement)                          \
+	do {                                                          \
+		if ((kind) == FACTOR_LANES)                           \
+			KIND_CASE(constant, FACTOR_LANES, statement); \
+		else if ((kind) == FACTOR_SAME)                       \
+			KIND_CASE(constant, FACTOR_SAME, statement);  \
+		else if ((kind) == FACTOR_ROWS)                       \
+			KIND_CASE(constant, FACTOR_ROWS, statement);  \
+		else                                                  \
+			KIND_CASE(constant, FACTOR_SPOTS, statement); \
+	} while (0)
 
 static __always_inline void add_term(vu32 *result, u32 vectors, size_t lane,
 				     const struct term *term,
