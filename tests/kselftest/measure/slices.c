@@ -366,10 +366,36 @@ static void measure_tensor(const char *how, struct hetacc_tensor_desc desc)
 		      1, 1);
 }
 
+/* Each list is a whole quarter of the data, which outlasts all the runs. */
+static void measure_merge(const char *how, __u32 length, __s32 stride)
+{
+	struct hetacc_tensor_desc desc = tensor_desc(
+		HETACC_TENSOR_OP_MERGE, HETACC_TENSOR_F32, length, stride);
+	struct hetacc_tensor_list *lists =
+		(void *)((char *)operands.words + sizeof(desc));
+
+	desc.loops = 1;
+	desc.loop[0] = (struct hetacc_tensor_loop){ desc.loop[0].count,
+						    0,
+						    { stride } };
+	desc.loop[1].count = 0;
+	desc.arg = BYTES / 4 / sizeof(float);
+	desc.form[HETACC_TENSOR_B] = HETACC_TENSOR_U32;
+	desc.operand[HETACC_TENSOR_B] = operands.address + sizeof(desc);
+	for (int i = 0; i < HETACC_TENSOR_MERGE_LISTS; i++)
+		lists[i] = (struct hetacc_tensor_list){ i * length, desc.arg };
+	measure_tensor(how, desc);
+}
+
 static void measure_tensor_op(__u8 op)
 {
 	const __s32 row = BYTES / 8;
 
+	if (op == HETACC_TENSOR_OP_MERGE) {
+		measure_merge("largest", 1, sizeof(float));
+		measure_merge("scattered", HETACC_TENSOR_MAX_RECORD, PAGE + 64);
+		return;
+	}
 	if (op == HETACC_TENSOR_OP_MATMUL) {
 		measure_tensor("largest", matmul_desc(HETACC_TENSOR_F32, 2048,
 						      4, 4 * 2048));
