@@ -35,6 +35,10 @@ says err 'error: out-of-bounds write of 4 bytes in kernel overrun(int*, bool) at
 says err '(2 times)'
 says err 'block (0,0,0) thread (62,0,0): 0 bytes past the 256-byte buffer from cudaMalloc'
 
+# Both loads of a product are checked, though the engine could take them as one.
+exits 1 hetacc check --json "$TMPDIR/cu" last_factor wrong
+holds '[.findings[].count] | add == 2'
+
 exits 1 hetacc check --json "$TMPDIR/cu" race wrong
 holds '.errors == 1 and (.findings[0] | .line - .other_line | fabs) == 3'
 

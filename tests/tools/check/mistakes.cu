@@ -60,9 +60,9 @@ KERNEL(last_factor)
 	__shared__ float a[512], b[512];
 	float sum = 0;
 
-	a[T] = a[T + 256] = b[T] = T;
+	a[T] = b[T] = T;
 	if (T != 2 || !wrong)
-		b[T + 256] = T;
+		a[T + 256] = b[T + 256] = T;
 	__syncthreads();
 #pragma unroll 1
 	for (int k = 0; k < 4; k++)
