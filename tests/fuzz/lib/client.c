@@ -13,11 +13,14 @@
 #define ARENA_BYTES (8 << 20)
 #define PAGE_BYTES 4096
 
-/* SOURCE and TARGET touch, and ODD ends at an odd place just past 4 GiB. */
+/*
+ * SOURCE and TARGET touch, and ODD ends at an odd place just past 4 GiB. No index
+ * reaches RESULTS from them: a thread that read another's results would race.
+ */
 const struct buffer buffers[BUFFERS] = {
 	[SOURCE] = { 0x200000000, 8192, HETACC_MAP_READ_ONLY },
 	[TARGET] = { 0x200002000, 8192, 0 },
-	[RESULTS] = { 0x300000000, RESULT_BYTES, 0 },
+	[RESULTS] = { 0x10000000000, RESULT_BYTES, 0 },
 	[ODD] = { 0xffffff00, 1001, 0 },
 };
 
