@@ -108,6 +108,22 @@ static __always_inline bool store_routed(const struct hetacc_engine *e,
 	return true;
 }
 
+/* An access through a shape. @move is for rows and spots, and may decline. */
+#define DEFINE_ROUTED(name, move, ...)                                        \
+	static noinline bool routed_##name(struct hetacc_engine *e,           \
+					   const struct hetacc_step *s)       \
+	{                                                                     \
+		u8 *host;                                                     \
+		const struct hetacc_route *route = follow_route(e, s, &host); \
+                                                                              \
+		if (route && route->spacing == HETACC_AT_LANES)               \
+			return strided_##name(e, s, host,                     \
+					      route_print(e, route),          \
+					      route_region(e, route));        \
+		return (route && move(e, s, route, host, __VA_ARGS__)) ||     \
+		       rows_##name(e, s);                                     \
+	}
+
 /* Each tries its cases from the cheapest, and hands the rest on. */
 #define DEFINE_LOAD(name, size, is_signed)                                     \
 	static noinline bool lanes_##name(struct hetacc_engine *e,             \
@@ -142,20 +158,7 @@ static __always_inline bool store_routed(const struct hetacc_engine *e,
 		return true;                                                   \
 	}                                                                      \
                                                                                \
-	static noinline bool routed_##name(struct hetacc_engine *e,            \
-					   const struct hetacc_step *s)        \
-	{                                                                      \
-		u8 *host;                                                      \
-		const struct hetacc_route *route = follow_route(e, s, &host);  \
-                                                                               \
-		if (route && route->spacing == HETACC_AT_LANES)                \
-			return strided_##name(e, s, host,                      \
-					      route_print(e, route),           \
-					      route_region(e, route));         \
-		return (route &&                                               \
-			load_routed(e, s, route, host, size, is_signed)) ||    \
-		       rows_##name(e, s);                                      \
-	}                                                                      \
+	DEFINE_ROUTED(name, load_routed, size, is_signed)                      \
                                                                                \
 	static noinline bool one_##name(struct hetacc_engine *e,               \
 					const struct hetacc_step *s)           \
@@ -216,19 +219,7 @@ static __always_inline bool store_routed(const struct hetacc_engine *e,
 		return true;                                                   \
 	}                                                                      \
                                                                                \
-	static noinline bool routed_##name(struct hetacc_engine *e,            \
-					   const struct hetacc_step *s)        \
-	{                                                                      \
-		u8 *host;                                                      \
-		const struct hetacc_route *route = follow_route(e, s, &host);  \
-                                                                               \
-		if (route && route->spacing == HETACC_AT_LANES)                \
-			return strided_##name(e, s, host,                      \
-					      route_print(e, route),           \
-					      route_region(e, route));         \
-		return (route && store_routed(e, s, route, host, size)) ||     \
-		       rows_##name(e, s);                                      \
-	}                                                                      \
+	DEFINE_ROUTED(name, store_routed, size)                                \
                                                                                \
 	static noinline bool one_##name(struct hetacc_engine *e,               \
 					const struct hetacc_step *s)           \

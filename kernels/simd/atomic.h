@@ -95,10 +95,11 @@ static __always_inline void apply_pass(const struct access *access,
 				       const struct atomic_step *atom,
 				       u32 operation, u32 size)
 {
+	const bool private = access->region->private;
 	const u32 *offsets = access->offsets;
 	u8 *host = access->host;
 
-	if (access->private && access->spacing == HETACC_AT_LANES) {
+	if (private && access->spacing == HETACC_AT_LANES) {
 		const union hetacc_mask lanes = *access->lanes;
 
 		if (__builtin_constant_p(operation)) {
@@ -121,7 +122,7 @@ static __always_inline void apply_pass(const struct access *access,
 		u8 *at = lane_address(access, lane);
 		u64 old = read_element(at, size);
 
-		if (access->private) {
+		if (private) {
 			apply_at(at, atom, operation, lane, size);
 			continue;
 		}
@@ -156,7 +157,7 @@ static __always_inline bool atomic(struct hetacc_engine *e,
 		if (size == 8 && access.word_gap)
 			return hetacc_fault(e, mask_first(access.lanes),
 					    HETACC_FAULT_OPERAND, 0, 0);
-		atom.flushes = !access.private;
+		atom.flushes = !access.region->private;
 		/* The commonest gets a loop of its own, with no choice inside. */
 		if (atom.operation == HETACC_ATOM_ADD && !atom.old)
 			apply_pass(&access,
@@ -165,8 +166,8 @@ static __always_inline bool atomic(struct hetacc_engine *e,
 				   HETACC_ATOM_ADD, size);
 		else
 			apply_pass(&access, &atom, atom.operation, size);
-		e->fuel -=
-			(access.private ? 1L : 20L) * mask_count(access.lanes);
+		e->fuel -= (access.region->private ? 1L : 20L) *
+			   mask_count(access.lanes);
 		if (!access.more)
 			break;
 		if (!next_pass(e, &access))

@@ -27,7 +27,6 @@
  * @region: what it lies in
  * @host: what they count from
  * @word_gap: in local memory, the bytes between a lane's words; else 0
- * @private: as in &struct hetacc_region
  * @ragged: whether some group is only partly in @lanes
  * @harmless: whether those groups' other lanes may be loaded too
  * @groups: the groups of @lanes
@@ -46,7 +45,6 @@ struct access {
 	const struct hetacc_region *region;
 	u8 *host;
 	u32 word_gap;
-	bool private;
 	bool ragged;
 	bool harmless;
 	u32 groups;
@@ -102,7 +100,6 @@ static __always_inline void serve(struct hetacc_engine *e,
 	access->spacing = spacing;
 	access->offsets = e->block->scratch.offsets;
 	access->host = region->host + offset;
-	access->private = region->private;
 	access->word_gap = 0;
 	access->region = region;
 	e->fuel -= scattered_cost(e, region) /

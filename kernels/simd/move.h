@@ -173,6 +173,20 @@ static __always_inline union hetacc_mask lanes_from(const struct access *access,
 		}                                                   \
 	}
 
+static __always_inline void load_lanes(u8 *room, const u8 *host,
+				       const u32 *offsets,
+				       union hetacc_mask lanes, u32 size,
+				       bool is_signed)
+{
+	const u32 width = register_size(size);
+
+	for_each_scattered(lane, lanes,
+			   write_element(room + lane * width, width,
+					 load_element(host + offsets[lane],
+						      size, is_signed)))
+		;
+}
+
 static __always_inline void
 load_group(u8 *to, const u8 *host, const u32 *offsets, u32 size, bool is_signed)
 {
@@ -196,7 +210,6 @@ static __always_inline void gather(const struct access *access,
 {
 	const u32 width = register_size(size);
 	const u8 *host = access->host;
-	union hetacc_mask rest;
 
 	for_each_bit(g, access->groups) {
 		if (load_runs(room + g * HETACC_GROUP * width, host,
@@ -210,13 +223,8 @@ static __always_inline void gather(const struct access *access,
 					   size, is_signed);
 			return;
 		}
-		rest = lanes_from(access, g);
-		for_each_scattered(
-			lane, rest,
-			write_element(room + lane * width, width,
-				      load_element(host + offsets[lane], size,
-						   is_signed)))
-			;
+		load_lanes(room, host, offsets, lanes_from(access, g), size,
+			   is_signed);
 		return;
 	}
 }
@@ -370,25 +378,30 @@ static __always_inline bool store_runs(const struct hetacc_region *region,
 	return true;
 }
 
+static __always_inline void store_lanes(u8 *host, const u32 *offsets,
+					struct source data,
+					union hetacc_mask lanes, u32 size)
+{
+	for_each_scattered(
+		lane, lanes,
+		write_element(host + offsets[lane], size,
+			      source_lane(data, lane, register_size(size))))
+		;
+}
+
 static __always_inline void scatter(const struct access *access,
 				    const u32 *offsets, struct source data,
 				    u32 size)
 {
 	const u32 width = register_size(size);
 	u8 *host = access->host;
-	union hetacc_mask rest;
 
 	for_each_bit(g, access->groups) {
 		if (store_runs(access->region, host, &offsets[g * HETACC_GROUP],
 			       source_at(data, g, 0, width),
 			       access->lanes->group[g], size))
 			continue;
-		rest = lanes_from(access, g);
-		for_each_scattered(
-			lane, rest,
-			write_element(host + offsets[lane], size,
-				      source_lane(data, lane, width)))
-			;
+		store_lanes(host, offsets, data, lanes_from(access, g), size);
 		return;
 	}
 }

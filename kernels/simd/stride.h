@@ -154,7 +154,6 @@ static __always_inline void load_strided(const struct hetacc_engine *e,
 					 u32 size, bool is_signed)
 {
 	const u32 width = register_size(size), *offsets = print->lanes;
-	const union hetacc_mask lanes = e->mask;
 
 	if (size < 4 && !is_signed &&
 	    load_low_parts(e, room, host, print, region, size))
@@ -176,12 +175,7 @@ static __always_inline void load_strided(const struct hetacc_engine *e,
 				  host + offsets[g * HETACC_GROUP + first], run,
 				  size, is_signed);
 	} else {
-		for_each_scattered(
-			lane, lanes,
-			write_element(room + lane * width, width,
-				      load_element(host + offsets[lane], size,
-						   is_signed)))
-			;
+		load_lanes(room, host, offsets, e->mask, size, is_signed);
 	}
 }
 
@@ -192,7 +186,6 @@ static __always_inline void store_strided(const struct hetacc_engine *e,
 					  u32 size)
 {
 	const u32 width = register_size(size), *offsets = print->lanes;
-	const union hetacc_mask lanes = e->mask;
 
 	if (is_field(e, print, size))
 		by_words(print->stride, store_field, e, data, host,
@@ -204,11 +197,7 @@ static __always_inline void store_strided(const struct hetacc_engine *e,
 					  first * size,
 				  source_at(data, g, 0, width), run, size);
 	else
-		for_each_scattered(
-			lane, lanes,
-			write_element(host + offsets[lane], size,
-				      source_lane(data, lane, width)))
-			;
+		store_lanes(host, offsets, data, e->mask, size);
 }
 
 #endif /* HETACC_SIMD_STRIDE_H */
